@@ -1,0 +1,50 @@
+import { quantileSorted, standardDeviation } from "simple-statistics";
+import { bisect, normalQuantile, tQuantile } from "./quantiles.ts";
+import type { Random } from "./random.ts";
+
+/** A confidence interval. */
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+/**
+ * Tango's (1998) score interval for the difference of two paired proportions: of `n` pairs, `fixed` went from wrong
+ * to right and `broken` from right to wrong.
+ */
+export function tangoInterval(fixed: number, broken: number, n: number, level: number): Interval {
+  const z = normalQuantile((1 + level) / 2), gain = (fixed - broken) / n;
+  const plausible = (delta: number) => {
+    // The likeliest share of broken pairs, were the true difference `delta`, is the root of a quadratic.
+    const b = (2 * n - fixed + broken) * delta - fixed - broken, c = -broken * delta * (1 - delta);
+    const share = (Math.sqrt(Math.max(0, b * b - 8 * n * c)) - b) / (4 * n);
+    return (fixed - broken - n * delta) ** 2 <= z * z * n * (2 * share + delta * (1 - delta));
+  };
+  return { low: bisect(plausible, gain, -1), high: bisect(plausible, gain, 1) };
+}
+
+const RESAMPLES = 2000;
+
+/**
+ * A bootstrap interval for a statistic of independent units, or undefined if the resamples do not vary.
+ *
+ * The percentile interval is too narrow on small samples, so each end goes at least as far as Student's t times the
+ * bootstrap's standard error, corrected for its bias.
+ */
+export function bootstrapInterval<T>(
+  units: readonly T[],
+  statistic: (resample: readonly T[]) => number,
+  level: number,
+  random: Random,
+): Interval | undefined {
+  const n = units.length, tail = (1 - level) / 2;
+  if (n < 2) return undefined;
+  const values = Array.from({ length: RESAMPLES }, () => statistic(units.map(() => units[Math.floor(random() * n)])));
+  const error = standardDeviation(values.sort((a, b) => a - b)) * Math.sqrt(n / (n - 1));
+  if (error < 1e-12) return undefined;
+  const estimate = statistic(units), margin = tQuantile(1 - tail, n - 1) * error;
+  return {
+    low: Math.min(estimate - margin, quantileSorted(values, tail)),
+    high: Math.max(estimate + margin, quantileSorted(values, 1 - tail)),
+  };
+}
