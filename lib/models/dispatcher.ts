@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
+import { digest } from "../statistics/digest.ts";
+import { type CallOptions, cost, type Model, ModelError, type Price, type Usage } from "./model.ts";
+
+/** A failed attempt that is worth another. */
+export class Retry extends Error {
+  constructor(
+    /** What to throw if no attempt is left. */
+    readonly failure: ModelError,
+    readonly advice: {
+      /** The server has too much to do: send less at once. */
+      busy?: boolean;
+      /** The server's own word on how long to wait. */
+      waitMs?: number;
+      /** The request may have been carried out, and so charged. */
+      charged?: boolean;
+    } = {},
+  ) {
+    super(failure.message);
+  }
+}
+
+/** A request, and the way to send it once. */
+export interface Job<T> {
+  request: object;
+  maxOutput: number;
+  send(): Promise<T>;
+}
+
+const FREE: Usage = { input: 0, output: 0, dollars: 0 };
+
+/** Takes one model's requests through the cache, a queue that narrows when the server is busy, the meter and retries. */
+export class Dispatcher {
+  readonly #queue: PQueue;
+  #window: number;
+  #narrowings = 0;
+
+  constructor(
+    private readonly identity: Model["identity"],
+    private readonly limits: { concurrency: number; retries: number; backoffMs: number; price?: Price },
+  ) {
+    this.#window = limits.concurrency;
+    this.#queue = new PQueue({ concurrency: limits.concurrency });
+  }
+
+  dispatch<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
+    const fetch = () => this.#queue.add(() => this.#persist(job, options));
+    return options.cache?.through(digest([this.identity, job.request, options.draw ?? ""]), fetch) ?? fetch();
+  }
+
+  /** A request keeps its slot while it waits, so a struggling server is not sent a fresh one in its place. */
+  async #persist<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
+    const stop = AbortSignal.any([options.signal, options.halt].filter((signal) => signal !== undefined));
+    for (let failures = 0;;) {
+      const narrowings = this.#narrowings;
+      try {
+        const result = await this.#attempt(job, stop, options);
+        this.#resize(this.#window + 1 / this.#window);
+        return result;
+      } catch (error) {
+        if (!(error instanceof Retry)) throw error;
+        const { busy, waitMs } = error.advice;
+        // Requests that were sent together are refused together: that is one signal, not many.
+        if (busy && narrowings === this.#narrowings) {
+          this.#narrowings++;
+          this.#resize(this.#window / 2);
+        }
+        // A busy server is working, so it gets twice the attempts.
+        if ((failures += busy ? 0.5 : 1) > this.limits.retries) throw error.failure;
+        const backoff = this.limits.backoffMs * 2 ** (failures - (busy ? 0.5 : 1)) * (1 - Math.random() / 4);
+        const wait = Math.min(waitMs ?? backoff, 2 ** 31 - 1);
+        if (wait >= 5000) options.notify?.(`Waiting ${Math.round(wait / 1000)} s to retry. ${error.message}`);
+        await sleep(wait, undefined, { signal: stop }).catch(() => stop.throwIfAborted());
+      }
+    }
+  }
+
+  async #attempt<T extends { usage: Usage }>(job: Job<T>, stop: AbortSignal, { meter }: CallOptions): Promise<T> {
+    stop.throwIfAborted();
+    // No token is shorter than a byte, and the allowance is for what a chat template adds.
+    const most = { input: new TextEncoder().encode(JSON.stringify(job.request)).length + 256, output: job.maxOutput };
+    const settle = await meter?.reserve({ tokens: most.input + most.output, dollars: cost(most, this.limits.price) });
+    let result: T;
+    try {
+      result = await job.send();
+    } catch (error) {
+      const declined = error instanceof ModelError || (error instanceof Retry && !error.advice.charged);
+      settle?.(declined ? FREE : {}, false);
+      throw error;
+    }
+    result.usage.dollars ??= cost(result.usage, this.limits.price);
+    settle?.(result.usage, true);
+    return result;
+  }
+
+  #resize(window: number): void {
+    this.#window = Math.min(this.limits.concurrency, Math.max(1, window));
+    this.#queue.concurrency = Math.floor(this.#window);
+  }
+}

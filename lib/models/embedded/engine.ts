@@ -1,0 +1,99 @@
+import type * as LlamaCpp from "node-llama-cpp";
+import { seeded } from "../../statistics/random.ts";
+import { type ChatRequest, DEFAULT_MAX_TOKENS, ModelError, type Reply, type ToolCall } from "../model.ts";
+import { withoutReasoning } from "../reasoning.ts";
+import { foregone, grammarFor } from "./grammar.ts";
+import { chatTokenizer } from "./template.ts";
+
+/** A loaded model, which answers one request at a time. */
+export interface Engine {
+  tokenize(request: ChatRequest): number[];
+  reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply>;
+  close(): Promise<void>;
+}
+
+const BATCH = 64;
+
+/** Loads a GGUF file with node-llama-cpp. */
+export async function loadEngine(file: string, options: { contextTokens: number; threads?: number }): Promise<Engine> {
+  const specifier = "node-llama-cpp"; // Not a literal, so that Deno downloads this large package only when it is used.
+  const { getLlama, LlamaGrammarEvaluationState, LlamaLogLevel }: typeof LlamaCpp = await import(specifier);
+  const llama = await getLlama({ build: "never", skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads: 0 });
+  const model = await llama.loadModel({ modelPath: file });
+  const context = await model.createContext({
+    contextSize: Math.min(options.contextTokens, model.trainContextSize),
+    threads: options.threads ?? Math.min(llama.cpuMathCores, navigator.hardwareConcurrency),
+    flashAttention: Deno.env.get("FA") === "1",
+  });
+  const sequence = context.getSequence(), tokenize = chatTokenizer(model);
+  let held: LlamaCpp.Token[][] = [];
+
+  /**
+   * A token's state depends, in its last bits, on the batch that it was computed in. So a request is cut into batches
+   * by its own content alone, and only whole batches are reused: then no reply depends on the requests before it.
+   */
+  function batches(request: ChatRequest, tokens: LlamaCpp.Token[]): LlamaCpp.Token[][] {
+    const bare = tokenize({ ...request, messages: request.messages.with(-1, { role: "user", content: "" }) });
+    const example = Math.max(0, tokens.findIndex((token, i) => token !== bare[i]));
+    return [tokens.slice(0, example), tokens.slice(example)].flatMap((part) =>
+      Array.from({ length: Math.ceil(part.length / BATCH) }, (_, i) => part.slice(i * BATCH, (i + 1) * BATCH))
+    );
+  }
+
+  /** Brings the sequence to hold just these batches, and returns how many tokens it held already. */
+  async function prefill(wanted: LlamaCpp.Token[][], signal?: AbortSignal): Promise<number> {
+    const differs = held.findIndex((batch, i) => batch.join() !== wanted[i]?.join());
+    if (differs >= 0) held = held.slice(0, differs);
+    const cached = held.flat().length;
+    await sequence.eraseContextTokenRanges([{ start: cached, end: sequence.nextTokenIndex }]);
+    for (const batch of wanted.slice(held.length)) {
+      signal?.throwIfAborted();
+      await sequence.evaluateWithoutGeneratingNewTokens(batch);
+      held.push(batch);
+    }
+    return cached;
+  }
+
+  async function reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply> {
+    const { format, temperature = 0, maxTokens = DEFAULT_MAX_TOKENS } = request;
+    const tokens = tokenize(request), room = context.contextSize - 1 - tokens.length;
+    if (room < 1) {
+      const message = `The request has ${tokens.length} tokens, and the context holds ${context.contextSize}`;
+      throw new ModelError("overflow", message);
+    }
+    const parts = batches(request, tokens), cached = await prefill(parts.slice(0, -1), signal);
+    const generation = sequence.evaluate(parts.at(-1)!, {
+      temperature,
+      seed: Math.floor(seeded(draw, tokens.join())() * 2 ** 31),
+      grammarEvaluationState: format &&
+        new LlamaGrammarEvaluationState({ model, grammar: await grammarFor(llama, format) }),
+    });
+    const output: LlamaCpp.Token[] = [];
+    let finish: Reply["finish"] = "stop", whole: string | undefined;
+    for await (const token of generation) {
+      signal?.throwIfAborted();
+      output.push(token);
+      if ((whole = format && foregone(model.detokenize(output), format))) break;
+      if (output.length >= Math.min(maxTokens, room)) {
+        finish = "length";
+        break;
+      }
+    }
+    const text = whole ?? withoutReasoning(model.detokenize(output, true));
+    const usage = { input: tokens.length, output: output.length, cached };
+    return { ...(request.tools ? withToolCalls(text) : { text }), finish, usage };
+  }
+
+  return { tokenize, reply, close: () => llama.dispose() };
+}
+
+/** Takes out the calls that a model wrote as `<tool_call>{"name": …, "arguments": …}</tool_call>`. */
+export function withToolCalls(reply: string): Pick<Reply, "text" | "toolCalls"> {
+  const toolCalls: ToolCall[] = [];
+  const pattern = /<tool_call>\s*\{\s*"name":\s*"([^"]*)",\s*"arguments":(.*?)\}\s*<\/tool_call>/gs;
+  const text = reply.replace(pattern, (_, name: string, args: string) => {
+    toolCalls.push({ id: `call_${toolCalls.length}`, type: "function", function: { name, arguments: args.trim() } });
+    return "";
+  }).trim();
+  return toolCalls.length > 0 ? { text, toolCalls } : { text };
+}

@@ -1,0 +1,18 @@
+import type { Llama, LlamaGrammar } from "node-llama-cpp";
+import type { ReplyFormat } from "../model.ts";
+
+/** The grammar that holds a reply to a format. */
+export function grammarFor(llama: Llama, format: ReplyFormat): Promise<LlamaGrammar> {
+  if ("schema" in format) return llama.createGrammarForJsonSchema(format.schema as never);
+  if ("fenced" in format) return llama.createGrammar({ grammar: 'root ::= "```\\n" [^`\\n ] ("`"? [^`])* "```"' });
+  const label = format.labels.map((label) => JSON.stringify(label)).join(" | ");
+  const more = format.several ? `(", " label){0,${format.labels.length - 1}}` : "";
+  return llama.createGrammar({ grammar: `root ::= label ${more}\nlabel ::= ${label}` });
+}
+
+/** The whole reply, once its start leaves the grammar no choice. That saves the tokens which would only confirm it. */
+export function foregone(start: string, format?: ReplyFormat): string | undefined {
+  if (!format || !("labels" in format) || format.several || start === "") return undefined;
+  const possible = format.labels.filter((label) => label.startsWith(start));
+  return possible.length === 1 ? possible[0] : undefined;
+}

@@ -1,0 +1,51 @@
+import { Template } from "@huggingface/jinja";
+import type { LlamaModel, Token } from "node-llama-cpp";
+import { type ChatRequest, type Message, ModelError } from "../model.ts";
+
+/** A noncharacter, put inside text that looks like a control token so that the tokenizer never sees that text whole. */
+const BREAK = "\uFDD0";
+
+/** Turns requests into tokens by the model's own chat template, with thinking off. */
+export function chatTokenizer(model: LlamaModel): (request: ChatRequest) => Token[] {
+  const source = model.fileInfo.metadata.tokenizer.chat_template;
+  if (!source) throw new Error(`${model.filename} has no chat template: use an instruction-tuned model`);
+  // A template that inserts today's date would make the same request differ tomorrow.
+  const template = new Template(source.replace(/\bstrftime_now\s*\([^)]*\)/g, '"not given"'));
+
+  const asText = (content: string) =>
+    [...new Set(model.tokenize(content, true))]
+      .filter((token) => model.getTokenAttributes(token).control)
+      .map((token) => model.detokenize([token], true))
+      .reduce((text, control) => text.replaceAll(control, () => control[0] + BREAK + control.slice(1)), content);
+
+  return ({ messages, tools }) => {
+    let turns = messages.map((message) => ({ ...message, content: asText(message.content ?? "") }));
+    if (source.includes("/system_override")) turns = forSmolLM3(turns, tools !== undefined);
+    if (tools && !/\btools\b/.test(source)) throw new ModelError("fatal", `${model.filename} cannot call tools`);
+    const text = template.render({
+      messages: turns,
+      tools,
+      add_generation_prompt: true,
+      enable_thinking: false,
+      bos_token: model.tokens.bosString ?? "",
+      eos_token: model.tokens.eosString ?? "",
+    });
+    const tokens = text.split(BREAK).flatMap((piece) => model.tokenize(piece, true));
+    const { bos, shouldPrependBosToken } = model.tokens;
+    return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
+  };
+}
+
+type Turn = Message & { content: string };
+
+/** SmolLM3's template wraps the system prompt in a header unless told not to, and leaves out earlier tool calls. */
+function forSmolLM3(turns: Turn[], tools: boolean): Turn[] {
+  const [system, ...rest]: Turn[] = turns[0].role === "system" ? turns : [{ role: "system", content: "" }, ...turns];
+  const calls = (turn: Turn) =>
+    (turn.tool_calls ?? []).map(({ function: call }) =>
+      `<tool_call>\n{"name": ${JSON.stringify(call.name)}, "arguments": ${call.arguments}}\n</tool_call>`
+    ).join("\n");
+  // The header holds the tools, so it stays when there are some.
+  const head = { ...system, content: `${system.content}/no_think${tools ? "" : "/system_override"}` };
+  return [head, ...rest.map((turn) => ({ ...turn, content: turn.content + calls(turn) }))];
+}

@@ -1,0 +1,113 @@
+import OpenAI, { APIConnectionTimeoutError, APIError, AzureOpenAI } from "openai";
+import { Retry } from "../dispatcher.ts";
+import { ModelError, type Usage } from "../model.ts";
+import { classify, readRefusal, type Refusal } from "./failure.ts";
+
+/** How to reach a server. */
+export interface ConnectionOptions {
+  /** By default OPENAI_BASE_URL, or else OpenAI's. For Azure, the resource's address and "/openai/v1". */
+  baseURL?: string;
+  /** By default OPENAI_API_KEY. A local server may need none. */
+  apiKey?: string;
+  /** Selects Azure's dated API, where `baseURL` is the resource's address and `model` names the deployment. */
+  apiVersion?: string;
+  /** How long one attempt may take: ten minutes by default. */
+  timeoutMs?: number;
+}
+
+/** One attempt at a request, and how to make sense of what comes back. */
+interface Exchange<T> {
+  path: string;
+  body: object;
+  signal?: AbortSignal;
+  read(body: unknown): T | undefined;
+  /** Whether the refusal has been dealt with, so that the request is worth making afresh. */
+  mend?(refusal: Refusal): boolean;
+}
+
+/** An OpenAI-compatible server. Each `post` is a single attempt, and throws a `Retry` or a `ModelError`. */
+export class Connection {
+  /** The base URL, less any part that could hold a secret. */
+  readonly address: string;
+  readonly #client: OpenAI;
+  readonly #key?: string;
+
+  constructor({ baseURL, apiKey, apiVersion, timeoutMs: timeout = 600_000 }: ConnectionOptions) {
+    baseURL ||= Deno.env.get("OPENAI_BASE_URL") || undefined;
+    this.#key = apiKey || (apiVersion && Deno.env.get("AZURE_OPENAI_API_KEY")) || Deno.env.get("OPENAI_API_KEY");
+    if (!baseURL && !this.#key) throw new Error("OpenAI needs a key: set OPENAI_API_KEY, or name another base URL");
+    const url = URL.parse(baseURL ?? "https://api.openai.com/v1");
+    if (!url?.protocol.startsWith("http")) {
+      throw new RangeError(`The base URL must start with http:// or https://: received ${baseURL}`);
+    }
+    this.address = url.origin + url.pathname.replace(/\/+$/, "");
+    const defaultQuery = Object.fromEntries(url.searchParams);
+    const settings = { baseURL: this.address, apiKey: this.#key || "none", maxRetries: 0, timeout, defaultQuery };
+    const azure = { ...settings, baseURL: this.address.replace(/(\/openai)?$/, "/openai"), apiVersion };
+    this.#client = apiVersion ? new (keepingBody(AzureOpenAI))(azure) : new (keepingBody(OpenAI))(settings);
+  }
+
+  async post<T extends { usage: Usage }>({ path, body, signal, read, mend }: Exchange<T>): Promise<T> {
+    const { status, data, headers } = await this.#send(path, body, signal);
+    const failure = (data as { error?: unknown } | null)?.error ??
+      (data as { choices?: { error?: unknown }[] } | null)?.choices?.[0]?.error;
+    if (status >= 400 || failure) {
+      const refusal = readRefusal(status, failure ?? data, headers);
+      refusal.message = this.#redacted(refusal.message);
+      if (mend?.(refusal)) throw new Mended();
+      throw classify(refusal, this.address);
+    }
+    const result = read(data);
+    if (!result) {
+      const excerpt = this.#redacted(JSON.stringify(data) ?? "nothing").slice(0, 200);
+      throw new Retry(new ModelError("outage", `${this.address} sent no usable reply: ${excerpt}`), { charged: true });
+    }
+    const charged = parseFloat(headers?.get("x-litellm-response-cost") ?? "");
+    if (charged >= 0) result.usage.dollars ??= charged;
+    return result;
+  }
+
+  async #send(path: string, body: object, signal?: AbortSignal) {
+    try {
+      const { data, response } = await this.#client.post(path, { body, signal }).withResponse();
+      return { status: response.status, data, headers: response.headers };
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (cause instanceof APIError && cause.status) {
+        return { status: cause.status as number, data: cause.error as unknown, headers: cause.headers as Headers };
+      }
+      const reason = this.#redacted(rootCause(cause as Error).message);
+      const unreachable = !(cause instanceof APIConnectionTimeoutError) &&
+        /connect error|dns error|\(Connect\)/i.test(reason);
+      const failure = unreachable
+        ? new ModelError("fatal", `Cannot reach ${this.address}. Is the server running? ${reason}`, { cause })
+        : new ModelError("outage", `No reply from ${this.address}: ${reason}`, { cause });
+      throw new Retry(failure, { charged: !unreachable });
+    }
+  }
+
+  /** Some servers quote the key in their errors. A very short key is a placeholder, and may be part of any word. */
+  #redacted(text: string): string {
+    return this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, "[key]") : text;
+  }
+}
+
+/** The request was refused for a reason that has been put right. */
+export class Mended extends ModelError {
+  constructor() {
+    super("rejected", "The request was refused, and has been adapted");
+  }
+}
+
+function rootCause(error: Error): Error {
+  return error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+/** The openai package keeps only the `error` field of a refusal, which Gemini and old vLLM do not have. */
+function keepingBody(Client: typeof OpenAI): typeof OpenAI {
+  return class extends Client {
+    protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
+      return new APIError(status, body ?? { message: text }, text, headers);
+    }
+  };
+}

@@ -1,0 +1,117 @@
+import type { ReplyCache } from "./cache.ts";
+import type { Meter } from "./meter.ts";
+
+/** A tool call, as the chat API writes it. `arguments` is the model's text, and may not be valid JSON. */
+export interface ToolCall {
+  id: string;
+  type: "function";
+  function: { name: string; arguments: string };
+}
+
+/** A message, as the chat API takes it. */
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string | null;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
+}
+
+/** A tool that the model may call, as the chat API takes it. */
+export interface Tool {
+  type: "function";
+  function: { name: string; description?: string; parameters?: Record<string, unknown> };
+}
+
+/** The shape of a reply. The embedded model is held to any of them, an endpoint only to a schema. */
+export type ReplyFormat =
+  | { labels: readonly string[]; several?: boolean }
+  | { schema: Record<string, unknown> }
+  | { fenced: true };
+
+/** One chat request. */
+export interface ChatRequest {
+  messages: Message[];
+  temperature?: number;
+  maxTokens?: number;
+  tools?: Tool[];
+  format?: ReplyFormat;
+}
+
+/** What a request used. A count that the server did not give is absent, not zero. */
+export interface Usage {
+  input?: number;
+  output?: number;
+  /** The part of `input` that came from the server's prefix cache. */
+  cached?: number;
+  dollars?: number;
+}
+
+/** A model's reply, without its reasoning. */
+export interface Reply {
+  text: string;
+  toolCalls?: ToolCall[];
+  finish: "stop" | "length" | "refusal";
+  usage: Usage;
+}
+
+/** Dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cachedInput?: number;
+}
+
+/** The circumstances of one call. */
+export interface CallOptions {
+  /** Names the sample: the same request under the same draw is the same reply. */
+  draw?: string;
+  cache?: ReplyCache;
+  meter?: Meter;
+  /** Abandons the call, even in flight. */
+  signal?: AbortSignal;
+  /** Keeps the call from being sent, but lets one in flight finish, since it is paid for. */
+  halt?: AbortSignal;
+  /** Hears of anything that the user should know, such as a long wait. */
+  notify?: (message: string) => void;
+}
+
+/** A chat model. `endpoint()` and `embedded()` make them. */
+export interface Model {
+  readonly name: string;
+  /** All that decides the replies besides the request. It keys the cache, so it never holds a secret. */
+  readonly identity: Readonly<Record<string, unknown>>;
+  readonly price?: Price;
+  /** Room for a request and its reply, where known. */
+  readonly contextTokens?: number;
+  chat(request: ChatRequest, options?: CallOptions): Promise<Reply>;
+}
+
+/**
+ * A call that gave no reply. An `outage` may pass, and is retried. A `rejected` request, or an `overflow` of
+ * the context, would fail again while others succeed. After a `fatal` one, such as a bad key, no request can succeed.
+ */
+export class ModelError extends Error {
+  override name = "ModelError";
+  constructor(readonly kind: "outage" | "rejected" | "overflow" | "fatal", message: string, options?: ErrorOptions) {
+    super(message, options);
+  }
+}
+
+/** Whether an error costs only the one call, so that the work can go on without it. */
+export function isLostCall(error: unknown): error is ModelError {
+  return error instanceof ModelError && error.kind !== "fatal";
+}
+
+/** The reply limit for a request that sets none. */
+export const DEFAULT_MAX_TOKENS = 4096;
+
+/** A cautious guess at the tokens in a text: English runs at about four bytes a token. */
+export function roughTokens(text: string): number {
+  return Math.ceil(new TextEncoder().encode(text).length / 3.5);
+}
+
+/** What these tokens cost, if both the price and the counts are known. */
+export function cost({ input, output, cached = 0 }: Usage, price?: Price): number | undefined {
+  if (!price || input === undefined || output === undefined) return undefined;
+  return ((input - cached) * price.input + cached * (price.cachedInput ?? price.input) + output * price.output) / 1e6;
+}
