@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { sample, seeded } from "../statistics/random.ts";
+import {
+  clusters,
+  type Example,
+  exampleSchema,
+  inputKey,
+  inputText,
+  type SplitName,
+  SPLITS,
+  type Splits,
+} from "./example.ts";
+
+/** How many examples go to training, calibration and test. */
+export type Sizes = readonly [train: number, calibration: number, test: number];
+
+/** Settings of `split()`. */
+export interface SplitOptions {
+  sizes?: Sizes;
+  seed?: number;
+}
+
+const PAPER: Sizes = [100, 150, 150];
+
+/**
+ * Splits examples at random: 100/150/150, or thirds of a smaller set. Examples with the same input or the same
+ * `group` stay together, so a part may miss its size by a few. An example that names its `split` goes nowhere else;
+ * if they all do, all are used, and half of the training set serves for calibration when none is marked for it.
+ */
+export function split(examples: readonly Example[], { sizes, seed = 0 }: SplitOptions = {}): Splits {
+  if (sizes) checkSizes(sizes, examples.length);
+  const units = sample(clusters(examples), Infinity, seeded(seed, "split"));
+  const marked = (name?: SplitName) => examples.filter((example) => example.split === name).length;
+  const borrow = marked(undefined) === 0 && marked("calibration") === 0;
+  const wanted = sizes ?? defaultSizes(examples.length, SPLITS.map(marked), borrow);
+  const parts: Example[][] = [[], [], []], room = (part: number) => wanted[part] - parts[part].length;
+  const places = (unit: Example[]) => {
+    const name = markOf(unit);
+    return name === undefined ? [0, 1, 2] : name === "train" && borrow ? [0, 1] : [SPLITS.indexOf(name)];
+  };
+  const everything = wanted[0] + wanted[1] + wanted[2] === examples.length;
+  for (const unit of units.toSorted((a, b) => places(a).length - places(b).length)) {
+    const part = places(unit).reduce((a, b) => room(b) / wanted[b] > room(a) / wanted[a] ? b : a);
+    if (everything || room(part) > 0) parts[part].push(...unit);
+  }
+  const empty = parts.findIndex((part) => part.length === 0);
+  if (empty >= 0) {
+    throw new RangeError(
+      `Cannot split ${examples.length} examples (${units.length} independent): none is left for ${SPLITS[empty]}`,
+    );
+  }
+  return { train: parts[0], calibration: parts[1], test: parts[2] };
+}
+
+function defaultSizes(n: number, [train, calibration, test]: number[], borrow: boolean): Sizes {
+  if (borrow) return [Math.ceil(train / 2), Math.floor(train / 2), test];
+  if (train + calibration + test === n) return [train, calibration, test];
+  return n >= PAPER[0] + PAPER[1] + PAPER[2] ? PAPER : thirds(n);
+}
+
+/** Sizes that share out `n` examples evenly. */
+export function thirds(n: number): Sizes {
+  return [Math.floor(n / 3), Math.floor((n + 1) / 3), Math.ceil(n / 3)];
+}
+
+function checkSizes(sizes: Sizes, available: number): void {
+  if (sizes.length !== 3 || !sizes.every((size) => Number.isInteger(size) && size > 0)) {
+    throw new RangeError(`A split needs three positive whole sizes: received ${sizes.join("/")}`);
+  }
+  const needed = sizes[0] + sizes[1] + sizes[2];
+  if (needed > available) {
+    throw new RangeError(`A split of ${sizes.join("/")} needs ${needed} examples, and there are ${available}`);
+  }
+}
+
+function markOf(unit: Example[]): SplitName | undefined {
+  const [first, ...others] = unit.filter((example) => example.split);
+  const rival = others.find((example) => example.split !== first.split);
+  if (rival) {
+    throw new Error(
+      `Examples ${first.id} and ${rival.id} share an input or a group, but are marked ${first.split} and ${rival.split}`,
+    );
+  }
+  return first?.split;
+}
+
+/** Checks a list of examples that a user brings, and returns it as plain data. */
+export function checkExamples(examples: unknown, name: string): Example[] {
+  const { data, error } = z.array(exampleSchema).min(1).safeParse(examples);
+  if (error) {
+    const detail = z.prettifyError({ issues: error.issues.slice(0, 3) });
+    throw new TypeError(`${name} must be a list of { id, input, target }:\n${detail}`);
+  }
+  const twice = [...Map.groupBy(data, (example) => example.id)].find(([, same]) => same.length > 1);
+  if (twice) throw new Error(`${name} has the id ${twice[0]} more than once`);
+  return data;
+}
+
+/** Checks splits that a user brings: an input or a group on two sides would make the verdict worthless. */
+export function checkSplits(data: Splits): Splits {
+  const [train, calibration, test] = SPLITS.map((name) => checkExamples(data?.[name], `data.${name}`));
+  const checked = { train, calibration, test }, sides = new Map<string, SplitName>();
+  for (const name of SPLITS) {
+    for (const example of checked[name]) {
+      const keys = [[`input ${inputKey(example)}`, `input "${inputText(example.input).slice(0, 80)}"`]];
+      if (example.group) keys.push([`group ${example.group}`, `group "${example.group}"`]);
+      for (const [key, what] of keys) {
+        const side = sides.get(key) ?? name;
+        if (side !== name) throw new Error(`The ${what} is in both ${side} and ${name}. Remove one, or use split().`);
+        sides.set(key, name);
+      }
+    }
+  }
+  return checked;
+}

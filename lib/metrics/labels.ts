@@ -1,0 +1,40 @@
+import { targetText } from "../examples/example.ts";
+import { type Metric, quoted, type Score, targetOf } from "./metric.ts";
+import { tidy } from "./text.ts";
+
+/**
+ * Compares sets of labels. An example scores its own F1, and a set of examples the micro-F1 of their pooled counts.
+ * Labels come as a list, or as text with commas, semicolons, bars or line breaks between them.
+ */
+export function labelSet(): Metric {
+  return {
+    name: "micro-F1",
+    settings: {},
+    score(output, example) {
+      const given = readLabels(output), wanted = readLabels(targetOf(example));
+      const missed = wanted.difference(given), wrong = given.difference(wanted);
+      const counts = { hits: wanted.size - missed.size, wrong: wrong.size, missed: missed.size };
+      const list = (title: string, labels: Set<string>) =>
+        labels.size > 0 ? ` ${title}: ${quoted([...labels].join(", "))}.` : "";
+      const faults = `The right labels are ${quoted([...wanted].join(", "))}.${list("Missed", missed)}${
+        list("Should not be there", wrong)
+      }`;
+      return { score: f1([{ counts }]), feedback: missed.size + wrong.size === 0 ? "Right." : faults, counts };
+    },
+    aggregate: f1,
+  };
+}
+
+/** The labels in a list or a text. */
+export function readLabels(value: unknown): Set<string> {
+  const items = Array.isArray(value)
+    ? value.map(targetText)
+    : targetText(value).trim().replace(/^```\w*|```$/g, "").trim().replace(/^\[|\]$/g, "").split(/[,;|\n]/);
+  return new Set(items.map((item) => tidy(item.replace(/^\s*[-•] /, ""))).filter(Boolean));
+}
+
+function f1(scores: readonly Pick<Score, "counts">[]): number {
+  let hits = 0, errors = 0;
+  for (const { counts } of scores) [hits, errors] = [hits + counts!.hits, errors + counts!.wrong + counts!.missed];
+  return errors === 0 ? 1 : 2 * hits / (2 * hits + errors);
+}
