@@ -1,0 +1,71 @@
+import { aggregate, type Metric, TOLERANCE } from "../metrics/metric.ts";
+import { digest } from "../statistics/digest.ts";
+import { type Candidate, type Evaluation, paired, type Proposal, type Scores, type Step } from "./step.ts";
+import type { Prompts } from "./workflow.ts";
+
+/** What follows from a list of steps. */
+export class History {
+  readonly candidates: readonly Candidate[];
+  /** Each calibrated candidate's latest calibration, in the order that they were first calibrated. */
+  readonly calibrations: ReadonlyMap<number, Evaluation>;
+
+  constructor(readonly steps: readonly Step[]) {
+    this.candidates = steps.flatMap((step) => step.candidates);
+    const calibrations = steps.flatMap((step) => step.evaluations).filter(({ purpose }) => purpose === "calibration");
+    this.calibrations = new Map(calibrations.map((calibration) => [calibration.candidate, calibration]));
+  }
+
+  /** The iterations spent. */
+  get iterations(): number {
+    return this.steps.at(-1)?.iteration ?? 0;
+  }
+
+  /** The best candidate so far. */
+  get chosen(): number {
+    return this.steps.at(-1)?.chosen ?? 0;
+  }
+
+  /** The candidate that has these prompts, which is added to the step if it is new. */
+  admit(step: Proposal, prompts: Prompts, parents: number[]): Candidate {
+    const known = [...this.candidates, ...step.candidates], key = digest(prompts);
+    const twin = known.find((candidate) => digest(candidate.prompts) === key);
+    if (!twin) step.candidates.push({ id: known.length, prompts, parents });
+    return twin ?? step.candidates.at(-1)!;
+  }
+
+  /**
+   * The best candidate once a step's calibrations are counted. Each challenges the best before it, on the examples
+   * that both have scores for, and the earlier wins a tie.
+   */
+  best(step: Proposal, metric: Pick<Metric, "aggregate">): number {
+    const latest = new Map(this.calibrations);
+    for (const evaluation of step.evaluations) {
+      if (evaluation.purpose === "calibration") latest.set(evaluation.candidate, evaluation);
+    }
+    return [...latest.values()].filter(({ status }) => status !== "dropped").sort((a, b) => a.candidate - b.candidate)
+      .reduce((best, next) => compare(best, next, metric).passed ? next : best).candidate;
+  }
+}
+
+/** Two sets of scores on the examples that they share, and whether the second is strictly higher. */
+export function compare(
+  parent: Pick<Scores, "outcomes">,
+  child: Pick<Scores, "outcomes">,
+  metric: Pick<Metric, "aggregate">,
+): { parent: number | null; child: number | null; passed: boolean } {
+  const pairs = paired(parent.outcomes, child.outcomes);
+  if (pairs.length === 0) return { parent: null, child: null, passed: false };
+  const [before, after] = [0, 1].map((side) => aggregate(metric, pairs.map((pair) => pair[side])));
+  return { parent: before, child: after, passed: after > before + TOLERANCE };
+}
+
+/** Scores on the calibration set, as a step records them. A candidate with under half of them scored is dropped. */
+export function calibration(candidate: number, scores: Scores): Evaluation {
+  const { n, outcomes: { length } } = scores;
+  return {
+    candidate,
+    purpose: "calibration",
+    status: n === length ? "complete" : 2 * n < length ? "dropped" : "partial",
+    ...scores,
+  };
+}
