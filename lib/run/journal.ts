@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Spending, total } from "../models/meter.ts";
+import { History } from "../workflow/history.ts";
+import type { Step } from "../workflow/step.ts";
+import { appendLines, readLines } from "./lines.ts";
+import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
+
+/**
+ * A run's folder. journal.jsonl holds what happened, and is the same however often the run was interrupted;
+ * spending.jsonl holds what that cost, which is not.
+ */
+export class Journal {
+  header!: Header;
+  history: History = new History([]);
+  tests: Test[] = [];
+  spent: Spending = total([]);
+  readonly #file: string;
+  readonly #spending: string;
+  #sizes = "";
+
+  private constructor(readonly folder: string) {
+    this.#file = join(folder, "journal.jsonl");
+    this.#spending = join(folder, "spending.jsonl");
+  }
+
+  /** The journal that is in a folder. */
+  static read(folder: string): Journal {
+    const journal = new Journal(folder);
+    if (!existsSync(journal.#file)) throw new Error(`There is no run in ${folder}: it has no journal.jsonl`);
+    journal.#load(false);
+    return journal;
+  }
+
+  /** The journal that is in a folder, which is begun with these lines if there is none. */
+  static open(folder: string, header: Header, entries: readonly Entry[] = []): Journal {
+    const journal = new Journal(folder), draft = `${journal.#file}.part`;
+    if (!existsSync(journal.#file)) {
+      const lines = [parseHeader(asJson(header)), ...entries];
+      Deno.mkdirSync(folder, { recursive: true });
+      using _ = journal.#lock();
+      Deno.writeTextFileSync(draft, "");
+      appendLines(draft, lines, { flush: true });
+      Deno.renameSync(draft, journal.#file);
+    }
+    return Journal.read(folder);
+  }
+
+  /** Does some work as the only writer, having caught up with what others wrote. */
+  async writing<T>(work: () => Promise<T>): Promise<T> {
+    using _ = this.#lock();
+    if (this.#sizes !== this.#measure()) this.#load(true);
+    const result = await work();
+    this.#sizes = this.#measure(); // After a failure, the next writer reads afresh.
+    return result;
+  }
+
+  /** Stores an entry, and returns it as a later reader will find it. */
+  append<T extends Entry>(entry: T): T {
+    const stored = parseEntry(asJson(entry));
+    appendLines(this.#file, [stored], { flush: true });
+    if (stored.kind === "test") this.tests.push(stored);
+    else this.history = new History([...this.history.steps, stored]);
+    return stored as T;
+  }
+
+  charge(change: Partial<Spending>): void {
+    appendLines(this.#spending, [change]);
+    this.spent = total([this.spent, change]);
+  }
+
+  #load(repair: boolean): void {
+    let candidates = 0;
+    const parse = (value: unknown, i: number) => {
+      if (i === 0) return parseHeader(value);
+      const entry = parseEntry(value);
+      if (entry.kind !== "test" && entry.candidates.some(({ id }) => id !== candidates++)) {
+        throw new Error("its candidates do not follow on from the lines before it");
+      }
+      return entry;
+    };
+    const [header, ...entries] = readLines(this.#file, parse, repair) as [Header?, ...Entry[]];
+    if (!header) throw new Error(`Cannot read ${this.#file}: its first line is missing or cut short`);
+    this.header = header;
+    this.history = new History(entries.filter((entry): entry is Step => entry.kind !== "test"));
+    this.tests = entries.filter((entry) => entry.kind === "test");
+    this.spent = total(readLines(this.#spending, (line) => spendingSchema.parse(line), repair));
+  }
+
+  #measure(): string {
+    return [this.#file, this.#spending].map((file) => existsSync(file) && Deno.statSync(file).size).join();
+  }
+
+  /** The system frees the lock if its holder dies. */
+  #lock(): Disposable {
+    const file = Deno.openSync(join(this.folder, "lock"), { create: true, write: true });
+    if (file.tryLockSync(true)) return file;
+    file.close();
+    throw new Error(
+      `The run in ${this.folder} is already at work, in this process or another. Wait for it, or fork it.`,
+    );
+  }
+}
+
+function asJson(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value));
+}

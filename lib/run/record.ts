@@ -1,0 +1,126 @@
+import type { Input, Splits } from "../examples/example.ts";
+import type { Spending } from "../models/meter.ts";
+import type { Message } from "../models/model.ts";
+import { wordCount } from "../reflection/reply.ts";
+import type { Candidate, Step } from "../workflow/step.ts";
+import { NODE, request } from "../workflow/task.ts";
+import type { Journal } from "./journal.ts";
+import type { Header } from "./schema.ts";
+import type { Screen } from "./screen.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** A candidate, with how it stands. */
+export interface Standing extends Candidate {
+  /** The prompt of a task that has one. */
+  prompt: string;
+  words: number;
+  /** The iteration that it was written in. */
+  iteration: number;
+  origin: Step["kind"];
+  /** Its calibration score, or null if it has none. */
+  score: number | null;
+  /** How many calibration examples were scored, and how many were not. */
+  n: number;
+  unscored: number;
+  dropped: boolean;
+}
+
+/** How the reflector's rewrites fared. */
+export interface Proposals {
+  asked: number;
+  /** Those that gave a usable prompt. */
+  parsed: number;
+  /** Those that were let through to calibration. */
+  accepted: number;
+}
+
+/** A run as far as its folder tells, which needs no model to read. */
+export class RunRecord {
+  constructor(protected readonly journal: Journal, protected readonly screen: Screen) {
+    screen.present(this, { kind: "run", run: this });
+  }
+
+  get folder(): string {
+    return this.journal.folder;
+  }
+
+  /** The task, the optimizer, the models and the seed. */
+  get settings(): Omit<Header, "data"> {
+    const { data: _, ...settings } = this.journal.header;
+    return settings;
+  }
+
+  get data(): Splits {
+    return this.journal.header.data;
+  }
+
+  /** The history, beginning with the seed's calibration. */
+  get steps(): readonly Step[] {
+    return this.journal.history.steps.map((step) => this.screen.present(step, { kind: "step", step, run: this }));
+  }
+
+  /** The iterations spent. */
+  get iterations(): number {
+    return this.journal.history.iterations;
+  }
+
+  /** Every prompt that the run has seen, by id. */
+  get candidates(): readonly Standing[] {
+    const { steps, calibrations } = this.journal.history;
+    const seed = {
+      kind: "seed",
+      iteration: 0,
+      candidates: [{ id: 0, prompts: { [NODE]: this.settings.task.prompt }, parents: [] }],
+    } as const;
+    return (steps.length > 0 ? steps : [seed]).flatMap(({ kind: origin, iteration, candidates }) =>
+      candidates.map(({ id, prompts, parents }) => {
+        const { score = null, n = 0, outcomes = [], status } = calibrations.get(id) ?? {};
+        const prompt = Object.values(prompts).join("\n\n"),
+          unscored = outcomes.length - n,
+          dropped = status === "dropped";
+        const standing = {
+          id,
+          prompts,
+          parents: [...parents],
+          prompt,
+          words: wordCount(prompt),
+          iteration,
+          origin,
+          score,
+          n,
+          unscored,
+          dropped,
+        };
+        return this.screen.present(standing, { kind: "candidate", candidate: standing, run: this });
+      })
+    );
+  }
+
+  /** The candidate with the best calibration score. The earlier wins a tie. */
+  get best(): Standing {
+    return this.candidates[this.journal.history.chosen];
+  }
+
+  get proposals(): Proposals {
+    const steps = this.journal.history.steps.filter(({ kind }) => kind === "search");
+    const rewrites = steps.flatMap((step) => step.reflections).filter(({ purpose }) => purpose === "rewrite");
+    const parsed = rewrites.filter(({ candidate }) => candidate !== undefined);
+    return { asked: rewrites.length, parsed: parsed.length, accepted: steps.flatMap((step) => step.accepted).length };
+  }
+
+  get spent(): Spending {
+    return this.journal.spent;
+  }
+
+  /** The verdict on the best candidate, if it has been tested. */
+  get verdict(): Verdict | undefined {
+    const { prompt } = this.best;
+    const verdict = this.journal.tests.findLast((test) => Object.values(test.prompts).join("\n\n") === prompt)?.verdict;
+    return verdict && this.screen.present(verdict, { kind: "verdict", verdict });
+  }
+
+  /** The messages for an input, exactly as they would be scored: under the best prompt, unless another is given. */
+  messages(input: Input, prompt: string = this.best.prompt): Message[] {
+    return request(this.settings.task, prompt, { input, column: this.data.train[0].column }).messages;
+  }
+}

@@ -1,0 +1,186 @@
+import { join, resolve } from "node:path";
+import type { Input } from "../examples/example.ts";
+import { ReplyCache } from "../models/cache.ts";
+import { type Budget, CapReached, Meter } from "../models/meter.ts";
+import { Session } from "../models/session.ts";
+import { digest } from "../statistics/digest.ts";
+import type { Step } from "../workflow/step.ts";
+import { forward } from "../workflow/workflow.ts";
+import { type Estimate, estimate } from "./estimate.ts";
+import { Journal } from "./journal.ts";
+import { RunRecord } from "./record.ts";
+import type { RunEvent, Screen } from "./screen.ts";
+import { checkSame, headerOf, type RunOptions, type Setup, setUp } from "./setup.ts";
+import { Stepper } from "./steps.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What a fork may change. The task, the data and the model stay, since its scores are inherited. */
+export interface ForkOptions extends Partial<Pick<RunOptions, "optimizer" | "reflector" | "budget" | "seed">> {
+  /** The last iteration to inherit: by default, all so far. */
+  at?: number;
+}
+
+/** An optimization that can be stepped through. All that it does is in its folder, so it can be dropped at any time. */
+export class Run extends RunRecord {
+  /** Why `finish()` last stopped: the iterations were spent, or this cap was reached. */
+  stopReason?: "iterations" | keyof Budget;
+  /** All that the user has been told since the run was opened. */
+  readonly notices: string[] = [];
+  readonly #setup: Setup;
+  readonly #listeners = new Set<(event: RunEvent) => unknown>();
+
+  private constructor(journal: Journal, screen: Screen, setup: Setup) {
+    super(journal, screen);
+    this.#setup = setup;
+  }
+
+  /** Starts a run in a folder, or resumes the one that is there. */
+  static open(folder: string, options: RunOptions, screen: Screen): Run {
+    const setup = setUp(options, join(folder, "replies.sqlite")), header = headerOf(setup);
+    const journal = Journal.open(folder, header);
+    checkSame(folder, journal.header, header);
+    return new Run(journal, screen, setup);
+  }
+
+  /** The calls, tokens and money that finishing and testing will take. It sends nothing. */
+  estimate(): Estimate {
+    const result = estimate(this.#setup, this.journal, this.verdict !== undefined);
+    return this.screen.present(result, { kind: "estimate", estimate: result });
+  }
+
+  /** Scores the seed prompt on the calibration set. The first step does so anyway. */
+  scoreSeed(): Promise<Step> {
+    return this.#step((stepper) => stepper.seed());
+  }
+
+  /** Makes one iteration, even past the optimizer's last. */
+  step(): Promise<Step> {
+    return this.#step((stepper) => stepper.search());
+  }
+
+  /** Scores your own wording like any candidate, and lets it join the search. It spends no iteration. */
+  propose(prompt: string): Promise<Step> {
+    return this.#step((stepper) => stepper.edit(prompt));
+  }
+
+  /** Makes the remaining iterations, or as many as the budget allows. */
+  async finish(): Promise<this> {
+    this.stopReason = undefined;
+    try {
+      await this.#work({ searching: true, chart: true }, async (stepper) => {
+        await stepper.seed();
+        while (this.iterations < this.#setup.optimizer.iterations) await stepper.search();
+      });
+      this.stopReason = "iterations";
+    } catch (error) {
+      if (!(error instanceof CapReached)) throw error;
+      this.stopReason = error.cap;
+      const cap = `${this.#setup.budget[error.cap]} ${error.cap}`;
+      this.#emit({
+        kind: "notice",
+        message:
+          `The search stopped after ${this.iterations} of ${this.#setup.optimizer.iterations} iterations: the rest of the cap of ${cap} is kept for the test. A higher cap goes on from here.`,
+      });
+    }
+    return this;
+  }
+
+  /** Compares the best prompt with the seed on the test set. The same prompt gets its stored verdict again. */
+  async test({ passes = 1 }: { passes?: number } = {}): Promise<Verdict> {
+    if (!Number.isInteger(passes) || passes < 1) throw new RangeError(`'passes' must be 1 or more: received ${passes}`);
+    const { verdict } = await this.#work({}, (stepper) => stepper.test(passes));
+    return this.screen.present(verdict, { kind: "verdict", verdict });
+  }
+
+  /** Asks again for the calibration and test examples that are unscored, and for no others. */
+  async retry(): Promise<this> {
+    await this.#work({}, (stepper) => stepper.retry());
+    return this;
+  }
+
+  /** The reply to a new input, under the best prompt. */
+  predict(input: Input): Promise<string> {
+    const { program, model, seed, data } = this.#setup;
+    return this.#work({}, async ({ session }) => {
+      const example = { input, column: data.train[0].column };
+      const trace = await forward(
+        program.workflow,
+        this.best.prompts,
+        example,
+        (request) => session.ask(model, request, `${seed}/predict`),
+      );
+      return Object.values(trace).at(-1)!.text;
+    });
+  }
+
+  /** A new run that inherits this one's history up to an iteration, its cache, and its looks at the test set. */
+  // deno-lint-ignore require-await
+  async fork(folder: string, { at, ...changes }: ForkOptions = {}): Promise<Run> {
+    if (resolve(folder) === resolve(this.folder)) {
+      throw new Error(`A fork needs a folder of its own: received ${folder}`);
+    }
+    const { history, tests, header: own } = Journal.read(this.folder), forkedAt = at ?? history.iterations;
+    if (!Number.isInteger(forkedAt) || forkedAt < 0 || forkedAt > history.iterations) {
+      throw new RangeError(`Cannot fork at iteration ${at}: the run has made ${history.iterations}`);
+    }
+    const { optimizer, reflector, budget, seed } = { ...this.#setup, ...changes };
+    const setup = setUp({ ...this.#setup, optimizer, reflector, budget, seed }, this.#setup.cache),
+      header = headerOf(setup);
+    const sameOptimizer = digest(header.optimizer) === digest(own.optimizer);
+    const steps = history.steps.filter(({ iteration }) => iteration <= forkedAt)
+      .map((step) => sameOptimizer ? step : { ...step, memo: undefined });
+    const journal = Journal.open(folder, { ...header, forkedAt }, [...steps, ...tests]);
+    checkSame(folder, journal.header, { ...header, forkedAt: at ?? journal.header.forkedAt ?? forkedAt });
+    return new Run(journal, this.screen, setup);
+  }
+
+  /** Listens to progress, steps and notices, until the function returned is called. A listener cannot harm the run. */
+  on(listener: (event: RunEvent) => unknown): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  async #step(make: (stepper: Stepper) => Promise<Step>): Promise<Step> {
+    const step = await this.#work({ searching: true }, make);
+    return this.screen.present(step, { kind: "step", step, run: this });
+  }
+
+  /** The lock and the cache are held only while there is work, so a run never needs closing. */
+  #work<T>(mode: { searching?: boolean; chart?: boolean }, work: (stepper: Stepper) => Promise<T>): Promise<T> {
+    const { journal } = this, { budget, data, program } = this.#setup;
+    const testCalls = 2 * data.test.length * (Object.keys(program.seed).length + (program.metric.calls ?? 0));
+    return journal.writing(async () => {
+      const meter = new Meter(budget, journal.spent, (change) => journal.charge(change));
+      const cache = new ReplyCache(this.#setup.cache), watch = this.screen.watch(mode.chart ? this : undefined);
+      const deafen = this.on((event) => watch?.hear(event));
+      try {
+        return await meter.timed(mode.searching ? testCalls : 0, (deadline) => {
+          const signals = [deadline, this.#setup.signal, watch?.signal];
+          const session = new Session({
+            cache,
+            meter,
+            signals,
+            notify: (message) => this.#emit({ kind: "notice", message }),
+          });
+          return work(new Stepper(this.#setup, journal, session, (event) => this.#emit(event)));
+        });
+      } finally {
+        deafen();
+        cache.close();
+        await watch?.close();
+      }
+    });
+  }
+
+  #emit(event: RunEvent): void {
+    if (event.kind === "notice") {
+      if (this.notices.includes(event.message)) return;
+      this.notices.push(event.message);
+    }
+    for (const listener of this.#listeners) {
+      (async () => await listener(event))().catch((error) =>
+        this.#emit({ kind: "notice", message: `A listener failed: ${error}` })
+      );
+    }
+  }
+}

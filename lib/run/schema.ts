@@ -1,0 +1,155 @@
+import { z } from "zod";
+import { exampleSchema, messageSchema, type Splits } from "../examples/example.ts";
+import type { Model, ToolCall } from "../models/model.ts";
+import type { Outcome, Step } from "../workflow/step.ts";
+import { type Layout, layoutSchema } from "../workflow/task.ts";
+import type { Prompts } from "../workflow/workflow.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** The version of the journal's format. */
+export const FORMAT = 1;
+
+/** The first line of a journal: all that a run must still be when it is reopened. */
+export interface Header {
+  format: typeof FORMAT;
+  task: Layout;
+  metric: { name: string; settings?: unknown };
+  optimizer: { name: string; settings?: unknown };
+  model: Pick<Model, "name" | "identity">;
+  reflector: Pick<Model, "name" | "identity">;
+  seed: number;
+  data: Splits;
+  /** For a fork, the iteration that it left its parent after. */
+  forkedAt?: number;
+}
+
+/** A look at the test set. */
+export interface Test {
+  kind: "test";
+  prompts: Prompts;
+  /** The outcomes of each pass. */
+  seed: Outcome[][];
+  best: Outcome[][];
+  verdict: Verdict;
+}
+
+/** A line after the first. */
+export type Entry = Step | Test;
+
+const id = z.int().nonnegative(), ids = z.array(id), texts = z.array(z.string()), score = z.number().nullable();
+const prompts = z.record(z.string(), z.string());
+const part = z.object({ name: z.string(), settings: z.json().optional() });
+const model = z.object({ name: z.string(), identity: z.record(z.string(), z.json()) });
+const examples = z.array(exampleSchema);
+
+const header: z.ZodType<Header> = z.object({
+  format: z.literal(FORMAT),
+  task: layoutSchema,
+  metric: part,
+  optimizer: part,
+  model,
+  reflector: model,
+  seed: z.int(),
+  data: z.object({ train: examples, calibration: examples, test: examples }),
+  forkedAt: id.optional(),
+});
+
+const toolCall: z.ZodType<ToolCall> = z.looseObject({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
+
+const outcomes = z.array(z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("scored"),
+    example: z.string(),
+    score: z.number().min(0).max(1),
+    feedback: z.string().optional(),
+    counts: z.record(z.string(), z.number()).optional(),
+    display: z.number().optional(),
+    trace: z.record(
+      z.string(),
+      z.object({
+        text: z.string(),
+        toolCalls: z.array(toolCall).optional(),
+        finish: z.enum(["stop", "length", "refusal"]),
+      }),
+    ),
+  }),
+  z.object({ kind: z.literal("unscored"), example: z.string(), reason: z.string() }),
+]));
+
+const step = z.object({
+  kind: z.enum(["seed", "search", "edit", "retry"]),
+  iteration: id,
+  parents: ids,
+  candidates: z.array(z.object({ id, prompts, parents: ids })),
+  evaluations: z.array(z.object({
+    candidate: id,
+    purpose: z.enum(["batch", "trial", "calibration"]),
+    status: z.enum(["complete", "partial", "dropped"]).optional(),
+    score,
+    n: id,
+    outcomes,
+  })),
+  reflections: z.array(z.object({
+    purpose: z.enum(["rewrite", "judge"]),
+    node: z.string(),
+    evidence: texts,
+    messages: z.array(messageSchema),
+    candidate: id.optional(),
+    failure: z.string().optional(),
+    cut: z.string().optional(),
+    copies: z.array(z.object({ example: z.string(), text: z.string() })).optional(),
+  })),
+  trials: z.array(z.object({ candidate: id, examples: texts, parent: score, child: score, passed: z.boolean() })),
+  accepted: ids,
+  chosen: id,
+  note: z.string().optional(),
+  memo: z.json().optional(),
+});
+
+const verdict = z.object({
+  finding: z.enum(["gain", "loss", "no evidence", "unchanged", "no verdict"]),
+  sentence: z.string(),
+  candidate: id,
+  look: id,
+  passes: id,
+  n: id,
+  unscored: id,
+  seed: score,
+  best: score,
+  gain: score,
+  low: score,
+  high: score,
+  level: z.number(),
+  method: z.enum(["Tango", "bootstrap"]).nullable(),
+  calibrationGain: score,
+  calibrationGap: score,
+  adverse: score,
+  beneficial: score,
+});
+
+const test = z.object({ kind: z.literal("test"), prompts, seed: z.array(outcomes), best: z.array(outcomes), verdict });
+const entry: z.ZodType<Entry> = z.discriminatedUnion("kind", [step, test]);
+
+/** Checks the first line. */
+export function parseHeader(value: unknown): Header {
+  const format = (value as Partial<Header> | null)?.format;
+  if (typeof format === "number" && format > FORMAT) {
+    throw new Error(`it has format ${format}, and this version of Reflectory reads format ${FORMAT}`);
+  }
+  return header.parse(value);
+}
+
+/** Checks a later line. */
+export function parseEntry(value: unknown): Entry {
+  return entry.parse(value);
+}
+
+/** Checks a line of the spending log. */
+export const spendingSchema = z.partialRecord(
+  z.enum(["calls", "tokens", "dollars", "minutes", "replies", "unmetered", "unpriced"]),
+  z.number(),
+);

@@ -1,0 +1,37 @@
+import type { Example } from "../examples/example.ts";
+import type { Progress } from "../workflow/evaluate.ts";
+import type { Scores, Step } from "../workflow/step.ts";
+import type { Estimate } from "./estimate.ts";
+import type { RunRecord, Standing } from "./record.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** News from work in progress. */
+export type RunEvent =
+  | { kind: "progress"; label: string } & Progress
+  | { kind: "step"; step: Step }
+  | { kind: "notice"; message: string };
+
+/** Something that a cell can end in. */
+export type Subject =
+  | { kind: "run"; run: RunRecord }
+  | { kind: "step"; step: Step; run: RunRecord }
+  | { kind: "candidate"; candidate: Standing; run: RunRecord }
+  | { kind: "verdict"; verdict: Verdict }
+  | { kind: "estimate"; estimate: Estimate }
+  | { kind: "scores"; scores: Scores; examples: readonly Example[] };
+
+/** A view of work in progress. */
+export interface Watch {
+  hear(event: RunEvent): void;
+  /** Aborts when the user interrupts. */
+  signal?: AbortSignal;
+  close(): Promise<void>;
+}
+
+/** All that a run knows of a screen. */
+export interface Screen {
+  /** Lets a value display itself as the subject. It stays plain data. */
+  present<T extends object>(value: T, subject: Subject): T;
+  /** Starts a view of some work, with a live chart of the run if one is given. */
+  watch(run?: RunRecord): Watch | undefined;
+}

@@ -1,0 +1,187 @@
+import type { Example } from "../examples/example.ts";
+import type { Session } from "../models/session.ts";
+import { objection } from "../reflection/reply.ts";
+import { digest } from "../statistics/digest.ts";
+import { seeded } from "../statistics/random.ts";
+import { type Pass, score } from "../workflow/evaluate.ts";
+import { calibration, compare } from "../workflow/history.ts";
+import { type Candidate, emptyProposal, type Evaluation, type Scores, type Step } from "../workflow/step.ts";
+import { NODE, promptFields } from "../workflow/task.ts";
+import type { Prompts } from "../workflow/workflow.ts";
+import type { Journal } from "./journal.ts";
+import type { Test } from "./schema.ts";
+import type { RunEvent } from "./screen.ts";
+import type { Setup } from "./setup.ts";
+import { verdict } from "./verdict.ts";
+
+/** Makes the entries of a journal, in one stretch of work. */
+export class Stepper {
+  constructor(
+    private readonly setup: Setup,
+    private readonly journal: Journal,
+    readonly session: Session,
+    private readonly emit: (event: RunEvent) => void,
+  ) {}
+
+  /** Calibrates the seed, unless that has been done. */
+  async seed(): Promise<Step> {
+    const { history } = this.journal, step = emptyProposal(0);
+    if (history.steps.length > 0) return history.steps[0];
+    const scores = await this.#calibrate(history.admit(step, this.setup.program.seed, []));
+    if (scores.status === "dropped") {
+      const { reason } = scores.outcomes.find((outcome) => outcome.kind === "unscored")!;
+      throw new Error(
+        `The seed prompt was scored on only ${scores.n} of ${scores.outcomes.length} examples. ${reason}`,
+      );
+    }
+    return this.#append({ kind: "seed", iteration: 0, ...step, evaluations: [scores] });
+  }
+
+  /** One iteration of the optimizer. */
+  async search(): Promise<Step> {
+    await this.seed();
+    const { setup: { optimizer, program, data, reflector, seed }, journal: { history }, session } = this;
+    const iteration = history.iterations + 1, tally = { done: 0, total: 0 };
+    const count = (key: keyof typeof tally) => {
+      tally[key]++;
+      this.emit({ kind: "progress", label: `Iteration ${iteration}: reflecting`, ...tally });
+    };
+    const proposal = await optimizer.step({
+      iteration,
+      history,
+      memo: history.steps.findLast(({ kind }) => kind === "search")?.memo,
+      description: program.layout.description,
+      placeholders: promptFields(program.layout, data.train[0]),
+      train: data.train,
+      metric: program.metric,
+      reflector: {
+        contextTokens: reflector.contextTokens,
+        ask(request, ...labels) {
+          count("total");
+          return session.ask(reflector, request, [seed, "reflector", ...labels].join("/")).finally(() => count("done"));
+        },
+      },
+      evaluate: ({ id, prompts }, examples, ...labels) =>
+        this.#score(`Iteration ${iteration}: trying candidate ${id}`, prompts, examples, ["train", ...labels]),
+      calibrate: (candidate) => this.#calibrate(candidate),
+      all: (jobs) => session.all(jobs),
+      random: (...labels) => seeded(seed, ...labels),
+    });
+    return this.#append({ kind: "search", iteration, ...proposal });
+  }
+
+  /** A user's own prompt, calibrated like any other. */
+  async edit(text: string): Promise<Step> {
+    const { program: { layout, metric }, data } = this.setup, prompt = text.trim();
+    const brief = { prompt: layout.prompt, placeholders: promptFields(layout, data.train[0]) };
+    const fault = prompt === "" ? "It is empty." : objection(prompt, brief);
+    if (fault) throw new Error(`Cannot use this prompt. ${fault}`);
+    await this.seed();
+    const { history } = this.journal, step = emptyProposal(history.chosen, [history.chosen]);
+    const candidate = history.admit(step, { [NODE]: prompt }, step.parents);
+    // Running the same cell again adds nothing.
+    const earlier = history.steps.find(({ kind, accepted }) => kind === "edit" && accepted.includes(candidate.id));
+    if (earlier) return earlier;
+    step.accepted.push(candidate.id);
+    if (!history.calibrations.has(candidate.id)) step.evaluations.push(await this.#calibrate(candidate));
+    return this.#append({ kind: "edit", iteration: history.iterations, ...step, chosen: history.best(step, metric) });
+  }
+
+  /** Asks again for the unscored examples alone: those of the calibrations, then those of the best prompt's test. */
+  async retry(): Promise<void> {
+    const { history } = this.journal, step = emptyProposal(history.chosen);
+    for (const { candidate, n, outcomes } of history.calibrations.values()) {
+      const again = n < outcomes.length && await this.#calibrate(history.candidates[candidate], outcomes);
+      if (again && again.n > n) step.evaluations.push(again);
+    }
+    if (step.evaluations.length > 0) {
+      this.#append({
+        kind: "retry",
+        iteration: history.iterations,
+        ...step,
+        chosen: history.best(step, this.setup.program.metric),
+      });
+    }
+    const stored = this.#storedTests().at(-1);
+    if (stored?.verdict.unscored) await this.#test(stored.verdict.passes, stored);
+  }
+
+  /** The test of the best candidate, which is made only once. */
+  async test(passes: number): Promise<Test> {
+    return this.#storedTests().findLast(({ verdict }) => verdict.passes === passes) ?? await this.#test(passes);
+  }
+
+  get #best(): Prompts {
+    const { candidates, chosen } = this.journal.history;
+    return candidates[chosen]?.prompts ?? this.setup.program.seed;
+  }
+
+  #storedTests(): Test[] {
+    return this.journal.tests.filter(({ prompts }) => digest(prompts) === digest(this.#best));
+  }
+
+  async #test(passes: number, known?: Test): Promise<Test> {
+    const { setup: { data, program, seed }, journal: { history: { chosen, calibrations }, tests } } = this;
+    const run = async (side: "seed" | "best", prompts: Prompts) => {
+      const outcomes = [];
+      for (let pass = 0; pass < passes; pass++) {
+        const scores = await this.#score(
+          `Testing the ${side} prompt`,
+          prompts,
+          data.test,
+          ["test", pass],
+          known?.[side][pass],
+        );
+        outcomes.push(scores.outcomes);
+      }
+      return outcomes;
+    };
+    const before = await run("seed", program.seed), after = chosen === 0 ? before : await run("best", this.#best);
+    const { parent, child } = compare(
+      calibrations.get(0) ?? { outcomes: [] },
+      calibrations.get(chosen) ?? { outcomes: [] },
+      program.metric,
+    );
+    const outcomes = { seed: before, best: after };
+    return this.journal.append({
+      kind: "test",
+      prompts: this.#best,
+      ...outcomes,
+      verdict: verdict({
+        ...outcomes,
+        examples: data.test,
+        metric: program.metric,
+        candidate: chosen,
+        look: chosen === 0 ? 0 : known?.verdict.look ?? 1 + Math.max(0, ...tests.map(({ verdict }) => verdict.look)),
+        calibrationGain: parent === null ? null : child! - parent,
+        random: seeded(seed, "bootstrap"),
+      }),
+    });
+  }
+
+  async #calibrate({ id, prompts }: Candidate, known?: Pass["known"]): Promise<Evaluation> {
+    const label = id === 0 ? "Scoring the seed prompt" : `Calibrating candidate ${id}`;
+    return calibration(id, await this.#score(label, prompts, this.setup.data.calibration, ["calibration"], known));
+  }
+
+  #score(
+    label: string,
+    prompts: Prompts,
+    examples: readonly Example[],
+    labels: unknown[],
+    known?: Pass["known"],
+  ): Promise<Scores> {
+    const { program, model, reflector, seed } = this.setup;
+    return score({ ...program, model, reflector, session: this.session }, prompts, examples, {
+      draw: [seed, ...labels].join("/"),
+      known,
+      progress: (progress) => this.emit({ kind: "progress", label, ...progress }),
+    });
+  }
+
+  #append(step: Step): Step {
+    const stored = this.journal.append(step);
+    this.emit({ kind: "step", step: stored });
+    return stored;
+  }
+}
