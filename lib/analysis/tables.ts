@@ -1,0 +1,29 @@
+import { type ColumnTable, from } from "arquero";
+import { inputText, targetText } from "../examples/example.ts";
+import type { RunRecord } from "../run/record.ts";
+import { History } from "../workflow/history.ts";
+import { isScored, outputText } from "../workflow/step.ts";
+
+/** A row for each candidate. Those that were never calibrated have a null score. */
+export function candidateTable({ candidates, best }: RunRecord): ColumnTable {
+  return from(candidates.map(({ id, parents, iteration, origin, score, n, unscored, words, prompt }) => {
+    return { id, parents, iteration, origin, score, n, unscored, best: id === best.id, words, prompt };
+  }));
+}
+
+/** A row for each calibration example under each calibrated candidate. */
+export function outcomeTable({ steps, data }: RunRecord): ColumnTable {
+  return from(
+    [...new History(steps).calibrations.values()].flatMap(({ candidate, outcomes }) =>
+      outcomes.map((outcome, i) => ({
+        candidate,
+        example: outcome.example,
+        input: inputText(data.calibration[i].input),
+        target: targetText(data.calibration[i].target),
+        output: isScored(outcome) ? outputText(outcome) : null,
+        score: isScored(outcome) ? outcome.score : null,
+        feedback: isScored(outcome) ? outcome.feedback : outcome.reason,
+      }))
+    ),
+  );
+}

@@ -1,0 +1,81 @@
+import { parseArgs } from "node:util";
+import { strategies } from "../search/strategies.ts";
+import { COLUMN_HELP, columnFlags, UsageError } from "./command.ts";
+
+/** The help of `deno task optimize`. */
+export const HELP = `Improves a prompt from labelled examples, and says whether the gain is real.
+
+deno task optimize [FILE --input COL --target COL --prompt TEXT] [options]
+
+With no FILE, it runs the bundled tickets. The same command resumes the run.
+
+Examples (CSV, TSV, JSON, JSON Lines, Parquet or xlsx)
+${COLUMN_HELP}
+  --split A/B/C          the sizes of training, calibration and test
+
+Task
+  --prompt TEXT          the seed prompt
+  --description TEXT     what the task is, for the reflector
+  --task FILE            JSON with any of prompt, description, template, turns, labels,
+                         severalLabels, schema, tools, temperature and maxTokens
+  --metric NAME          exact (the default), f1, labels, choice or judge
+
+Search
+  --optimizer NAME       ${Object.keys(strategies).join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`)}
+  --preset NAME          paper (the default on a server) or quick (on the embedded model)
+  --iterations N
+  --seed N
+
+Model (the embedded one, unless --base-url or --model is given)
+  --base-url URL         an OpenAI-compatible server; also OPENAI_BASE_URL, with OPENAI_API_KEY
+  --model NAME
+  --reflector NAME       another model of that server, to rewrite prompts
+  --api-version DATE     selects Azure's dated API
+  --concurrency N
+  --embedded MODEL       a GGUF file, a folder, or a Hugging Face name
+  --quantization NAME    Q4_0 (the default) or Q8_0, for weights that need converting
+
+Run
+  --max-calls N          a cap on all requests, the test included
+  --out FOLDER           holds the run, prompt.txt, messages.json and report.html
+  --cache FILE           a reply cache to share between runs
+  --retry                ask again for the examples that are unscored
+  --json                 print the result as one object`;
+
+const text = { type: "string" } as const, toggle = { type: "boolean" } as const;
+
+const options = {
+  ...columnFlags,
+  ...{ split: text, prompt: text, description: text, task: text, metric: text },
+  ...{ optimizer: text, preset: text, iterations: text, seed: text },
+  ...{ "base-url": text, model: text, reflector: text, "api-version": text, concurrency: text },
+  ...{ embedded: text, quantization: text, "max-calls": text, out: text, cache: text, retry: toggle, json: toggle },
+};
+
+/** The flags of `deno task optimize`, and its FILE. */
+export function readFlags(args: string[]) {
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (positionals.length > 1) throw new UsageError(`Name at most one file: received ${positionals.join(", ")}`);
+  const whole = (flag: "iterations" | "seed" | "concurrency" | "max-calls") => {
+    if (values[flag] === undefined) return undefined;
+    if (!/^\d{1,15}$/.test(values[flag])) {
+      throw new UsageError(`--${flag} must be a whole number: received ${values[flag]}`);
+    }
+    return Number(values[flag]);
+  };
+  if (values.split !== undefined && !/^[1-9]\d*(\/[1-9]\d*){2}$/.test(values.split)) {
+    throw new UsageError(`--split must be three sizes, such as 100/150/150: received ${values.split}`);
+  }
+  return {
+    ...values,
+    file: positionals.at(0),
+    split: values.split?.split("/").map(Number) as [number, number, number] | undefined,
+    iterations: whole("iterations"),
+    seed: whole("seed") ?? 0,
+    concurrency: whole("concurrency"),
+    "max-calls": whole("max-calls"),
+  };
+}
+
+/** What `readFlags` gives. */
+export type Flags = ReturnType<typeof readFlags>;

@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import type { Input } from "../examples/example.ts";
+import type { RunRecord } from "../run/record.ts";
+import { block, card, fold, html, line } from "./html.ts";
+import { runView, verdictView } from "./run.ts";
+import { stepSummary, stepView } from "./step.ts";
+
+/**
+ * Writes the best prompt to prompt.txt, the messages that carry it to messages.json, and the whole run to a
+ * self-contained report.html. Returns their paths.
+ */
+export async function exportRun(run: RunRecord, folder: string = run.folder): Promise<string[]> {
+  const files = {
+    "prompt.txt": run.best.prompt,
+    "messages.json": JSON.stringify(run.messages(blank(run)), null, 2) + "\n",
+    "report.html": report(run),
+  };
+  await Deno.mkdir(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) await Deno.writeTextFile(join(folder, name), text);
+  return Object.keys(files).map((name) => join(folder, name));
+}
+
+/** An input whose fields hold their own placeholders. */
+function blank({ data: { train: [{ input }] } }: RunRecord): Input {
+  if (typeof input === "string" || Array.isArray(input)) return "{input}";
+  return Object.fromEntries(Object.keys(input).map((name) => [name, `{${name}}`]));
+}
+
+const STYLE = `:root { color-scheme: light dark }
+  body { font: 15px system-ui, sans-serif; max-width: 860px; margin: 2em auto; padding: 0 1em }
+  h1 { font-size: 1.5em }
+  td { overflow-wrap: break-word; max-width: 24em }
+  details[open] { padding-left: 1em; border-left: 2px solid #8884 }`;
+
+function report(run: RunRecord): string {
+  const { verdict, settings, data } = run;
+  const sizes =
+    `${data.train.length} training, ${data.calibration.length} calibration and ${data.test.length} test examples`;
+  const body = [
+    verdict ? verdictView(verdict).html : card("Not tested", line("A calibration gain is not yet a gain.")),
+    runView(run).html,
+    card("Steps", run.steps.map((step) => fold(stepSummary(step), stepView(step, run).html))),
+    card(
+      "Settings",
+      line(`Scored by ${settings.metric.name}, on ${sizes}.`),
+      fold("All settings", block(JSON.stringify(settings, null, 2))),
+    ),
+  ];
+  // deno-fmt-ignore
+  return html`<!doctype html><html lang="en"><head><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1"><title>Reflectory report</title>
+    <style>${STYLE}</style></head><body><h1>Reflectory report</h1><p>${settings.task.description}</p>${body}</body></html>`.markup;
+}

@@ -1,0 +1,76 @@
+import type { Transfer } from "../models/download.ts";
+import type { RunRecord } from "../run/record.ts";
+import type { Screen, Subject, Watch } from "../run/screen.ts";
+import { progressChart } from "./charts.ts";
+import { badge, card, type Html, html, line, type View } from "./html.ts";
+import { displayAs, inKernel, interruptSignal, Output } from "./kernel.ts";
+import { candidateView, estimateView, runView, verdictView } from "./run.ts";
+import { stepSummary, stepView } from "./step.ts";
+import { scoresView } from "./tables.ts";
+import { type Bar, progressBar, Terminal, transferBar } from "./terminal.ts";
+
+/** Joins a run to a notebook. Outside one, only its notices are shown. */
+export const screen: Screen = {
+  present: (value, subject) => displayAs(value, () => viewOf(subject)),
+  watch(run) {
+    if (inKernel()) return live(run);
+    return {
+      hear: (event) => event.kind === "notice" && new Terminal().say(event.message),
+      close: () => Promise.resolve(),
+    };
+  },
+};
+
+function viewOf(subject: Subject): View {
+  switch (subject.kind) {
+    case "run":
+      return runView(subject.run);
+    case "step":
+      return stepView(subject.step, subject.run);
+    case "candidate":
+      return candidateView(subject.candidate, subject.run);
+    case "verdict":
+      return verdictView(subject.verdict);
+    case "estimate":
+      return estimateView(subject.estimate);
+    case "scores":
+      return scoresView(subject.scores, subject.examples);
+  }
+}
+
+/** A bar under the run's chart. When the work ends, only the notices stay, since its result shows the rest. */
+function live(run?: RunRecord): Watch {
+  const output = new Output(), notices = new Set<string>();
+  let chart = run && progressChart(run), latest = "", bar: Bar | undefined;
+  const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
+  return {
+    signal: interruptSignal(),
+    hear(event) {
+      if (event.kind === "notice") notices.add(event.message);
+      if (event.kind === "progress") bar = progressBar(event);
+      if (event.kind === "step") [chart, latest] = [run && progressChart(run), stepSummary(event.step)];
+      output.update(() => ({ text: latest, html: card("", chart, line(latest), noticed(), bar && barView(bar)) }));
+    },
+    close: () =>
+      notices.size === 0
+        ? output.clear()
+        : output.update(() => ({ text: [...notices].join("\n"), html: card("", noticed()) })),
+  };
+}
+
+function barView({ label, share, detail }: Bar): Html {
+  return line(html`<progress value="${share}" max="1"></progress>`, ` ${label}: ${detail}`);
+}
+
+/** Shows a download's progress, in a notebook or a terminal. */
+export function transferProgress(): (transfer: Transfer) => void {
+  const terminal = new Terminal();
+  let output: Output | undefined;
+  return (transfer) => {
+    const bar = transferBar(transfer);
+    if (!inKernel()) return terminal.bar(bar);
+    output ??= new Output();
+    if (bar.share < 1) output.update(() => ({ text: bar.label, html: barView(bar) }));
+    else output.clear();
+  };
+}

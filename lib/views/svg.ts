@@ -1,0 +1,25 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import { escape } from "./html.ts";
+
+/** A plot as an SVG that stands alone, with its own background and ink. */
+export function toSvg(options: Plot.PlotOptions): string {
+  const plot = Plot.plot({ ...options, document: parseHTML("<html></html>").document, figure: false });
+  plot.querySelector("style")?.remove();
+  plot.setAttribute("xmlns", "http://www.w3.org/2000/svg");
+  plot.setAttribute("color", "#1b1e23");
+  plot.setAttribute("font-family", "Helvetica, Arial, sans-serif");
+  plot.setAttribute("font-size", "12");
+  return xml(plot).replace(">", '><rect width="100%" height="100%" fill="#fff"/>').replaceAll(
+    "var(--plot-background)",
+    "#fff",
+  );
+}
+
+/** linkedom writes HTML, which is not always XML. */
+function xml(node: Node): string {
+  if (node.nodeType === node.TEXT_NODE) return escape(node.textContent ?? "");
+  const { localName, attributes, childNodes } = node as Element;
+  const written = [...attributes].map(({ name, value }) => ` ${name}="${escape(value)}"`).join("");
+  return `<${localName}${written}>${[...childNodes].map(xml).join("")}</${localName}>`;
+}

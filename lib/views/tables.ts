@@ -1,0 +1,73 @@
+import type { ColumnTable } from "arquero";
+import { type Example, inputText, SPLITS, type Splits, targetText } from "../examples/example.ts";
+import { isSuccess } from "../metrics/metric.ts";
+import { percent } from "../run/verdict.ts";
+import { isScored, type Outcome, outputText, type Scores } from "../workflow/step.ts";
+import { badge, card, counted, fold, type Html, line, table, type View } from "./html.ts";
+
+/** The first few examples. */
+export function examplesView(examples: readonly Example[]): View {
+  const text = counted(examples.length, "example");
+  const rows = examples.slice(0, 6).map(({ id, input, target }) => [id, inputText(input), targetText(target)]);
+  return { text, html: card(text, table(["id", "input", "target"], rows), more(examples.length - rows.length)) };
+}
+
+/** The sizes of the splits. */
+export function splitsView(data: Splits): View {
+  const uses = {
+    train: "evidence for the reflector",
+    calibration: "choosing the best prompt",
+    test: "the verdict, and nothing else",
+  };
+  return {
+    text: SPLITS.map((name) => `${data[name].length} ${name}`).join(", "),
+    html: card(
+      "Splits",
+      table(["part", "examples", "used for"], SPLITS.map((name) => [name, data[name].length, uses[name]])),
+    ),
+  };
+}
+
+/** The first rows of an Arquero table. */
+export function tableView(rows: ColumnTable): View {
+  const names = rows.columnNames(), text = `${counted(rows.numRows(), "row")}: ${names.join(", ")}`;
+  const cell = (value: unknown) => typeof value === "number" ? Number(value.toFixed(3)) : targetText(value ?? "–");
+  const shown = (rows.objects({ limit: 30 }) as Record<string, unknown>[]).map((row) =>
+    names.map((name) => cell(row[name]))
+  );
+  return { text, html: card("", table(names, shown), more(rows.numRows() - shown.length)) };
+}
+
+/** A score with its sample size. */
+export function scoreText({ score, n, outcomes }: Scores): string {
+  return `${percent(score)} on ${counted(n, "example")}${
+    outcomes.length > n ? ` (${outcomes.length - n} more unscored)` : ""
+  }`;
+}
+
+/** A prompt's score, and its outcomes. */
+export function scoresView(scores: Scores, examples: readonly Example[]): View {
+  return { text: scoreText(scores), html: card(scoreText(scores), everyOutcome(scores, examples)) };
+}
+
+/** All the outcomes, folded away, the worst first. */
+export function everyOutcome({ outcomes }: Scores, examples: readonly Example[]): Html {
+  const rank = (outcome: Outcome) => isScored(outcome) ? outcome.score : -1;
+  const shown = outcomes.toSorted((a, b) => rank(a) - rank(b)).slice(0, 50);
+  return fold("The replies, worst first", outcomesTable(shown, examples), more(outcomes.length - shown.length));
+}
+
+/** Inputs, replies and feedback. */
+export function outcomesTable(outcomes: readonly Outcome[], examples: readonly Example[]): Html {
+  const rows = outcomes.map((outcome) => {
+    const input = inputText(examples.find(({ id }) => id === outcome.example)!.input);
+    if (!isScored(outcome)) return [outcome.example, input, "", badge("unscored", "plain"), outcome.reason];
+    const score = badge(String(Number(outcome.score.toFixed(2))), isSuccess(outcome) ? "good" : "bad");
+    return [outcome.example, input, outputText(outcome), score, outcome.feedback];
+  });
+  return table(["id", "input", "reply", "score", "feedback"], rows);
+}
+
+function more(hidden: number): Html | false {
+  return hidden > 0 && line(`and ${hidden.toLocaleString("en")} more`);
+}
