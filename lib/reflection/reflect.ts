@@ -8,10 +8,11 @@ import {
 } from "../models/model.ts";
 import type { Reflector } from "../workflow/optimizer.ts";
 import type { Reflection } from "../workflow/step.ts";
+import { type Brief, objection } from "./brief.ts";
 import { copiedSpans } from "./copies.ts";
 import { type Case, fit, type Observation } from "./evidence.ts";
-import { objection, readRewrite } from "./reply.ts";
-import { type Brief, FENCE_REMINDER, judgeMessage, rewriteMessage } from "./templates.ts";
+import { readRewrite } from "./reply.ts";
+import { FENCE_REMINDER, type Form, judgeMessages } from "./templates.ts";
 
 /** One question for the reflector. */
 export interface Consultation {
@@ -34,23 +35,22 @@ export interface Rewrite {
 }
 
 /** Asks for a better prompt, and once more if the reply lacks its fence. */
-export async function rewrite(consultation: Consultation, template: string): Promise<Rewrite> {
+export async function rewrite(consultation: Consultation, form: Form): Promise<Rewrite> {
   const { reflector, node, brief, evidence, temperature, maxTokens, labels } = consultation;
   const record: Reflection = { purpose: "rewrite", node, evidence: [], messages: [] };
   const settings = { temperature, maxTokens, format: { fenced: true } } as const;
   try {
-    let reading = readRewrite(
-      await open(consultation, record, settings, (cases) => rewriteMessage(brief, cases, template)),
-    );
+    let reading = readRewrite(await open(consultation, record, settings, (cases) => form.messages(brief, cases)));
     if ("unfenced" in reading) {
       record.messages.push({ role: "user", content: FENCE_REMINDER });
       const again = await reflector.ask({ ...settings, messages: [...record.messages] }, ...labels);
       record.messages.push({ role: "assistant", content: again.text });
       reading = readRewrite(again);
     }
-    const { prompt } = reading, failure = prompt === undefined ? reading.failure : objection(prompt, brief);
+    if (reading.prompt === undefined) return { record: { ...record, failure: reading.failure } };
+    const prompt = form.apply(brief.prompt, reading.prompt), failure = objection(prompt, brief);
     if (failure) return { record: { ...record, failure } };
-    const copies = copiedSpans(prompt!, evidence.map(({ example }) => example), brief.prompt);
+    const copies = copiedSpans(prompt, evidence.map(({ example }) => example), brief.prompt);
     return { record: { ...record, copies }, prompt };
   } catch (error) {
     if (!isLostCall(error)) throw error;
@@ -72,7 +72,7 @@ export async function choose(
       consultation,
       record,
       settings,
-      (cases) => judgeMessage(brief, cases, rewrites),
+      (cases) => judgeMessages(brief, cases, rewrites),
     );
     const number = text.match(/\b\d+\b/g)?.map(Number).find((n) => n >= 1 && n <= rewrites.length);
     return number && finish === "stop" ? { record, index: number - 1 } : fallback("The judge named no rewrite.");
@@ -82,25 +82,26 @@ export async function choose(
   }
 }
 
-/** Sends the first message, with as much evidence as fits. If the server finds it too long, it is halved. */
+/** Opens the exchange, with as much evidence as fits. If the server finds that too long, it is halved. */
 async function open(
   { reflector, evidence, maxTokens, labels }: Consultation,
   record: Reflection,
   settings: Omit<ChatRequest, "messages">,
-  write: (cases: Case[]) => string,
+  write: (cases: Case[]) => Message[],
 ): Promise<Reply> {
   const context = reflector.contextTokens ?? Infinity;
-  for (let room = context - Math.min(maxTokens, context / 2);;) {
-    const cut = (room: number) => fit(evidence, (cases) => roughTokens(write(cases)) <= room);
-    const fitted = cut(room), message: Message = { role: "user", content: write(fitted.cases) };
-    Object.assign(record, { evidence: fitted.cases.map(({ id }) => id), messages: [message], cut: fitted.cut });
+  const size = (cases: Case[]) => roughTokens(write(cases).map(({ content }) => content).join());
+  const within = (room: number) => fit(evidence, (cases) => size(cases) <= room);
+  for (let { cases, cut } = within(context - Math.min(maxTokens, context / 2));;) {
+    Object.assign(record, { evidence: cases.map(({ id }) => id), messages: write(cases), cut });
     try {
-      const reply = await reflector.ask({ ...settings, messages: [message] }, ...labels);
+      const reply = await reflector.ask({ ...settings, messages: write(cases) }, ...labels);
       record.messages.push({ role: "assistant", content: reply.text });
       return reply;
     } catch (error) {
-      room = roughTokens(message.content!) / 2;
-      if (!isLostCall(error) || error.kind !== "overflow" || write(cut(room).cases) === message.content) throw error;
+      const refused = size(cases);
+      ({ cases, cut } = within(refused / 2));
+      if (!isLostCall(error) || error.kind !== "overflow" || size(cases) >= refused) throw error;
     }
   }
 }

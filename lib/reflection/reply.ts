@@ -1,6 +1,4 @@
 import type { Reply } from "../models/model.ts";
-import { placeholders } from "../workflow/placeholders.ts";
-import type { Brief } from "./templates.ts";
 
 /** A prompt, or the reason that there is none. `unfenced` marks a reply that is worth asking for again. */
 export type Reading = { prompt: string; failure?: never } | { prompt?: never; failure: string; unfenced?: true };
@@ -29,20 +27,4 @@ function isAside(before: string, block: string, after: string): boolean {
   const announced = /(new|revised|improved|updated|rewritten|final|here\b).{0,40}(instruction|prompt)/i;
   const outside = before.trim().length + after.trim().length;
   return outside > Math.max(100, 2 * block.length) && !announced.test(before.trim().slice(-200));
-}
-
-/** Why a prompt may not be used, if there is a reason. Braces matter only where the seed is a template. */
-export function objection(prompt: string, brief: Omit<Brief, "description">): string | undefined {
-  const kept = placeholders(prompt), allowed = [...brief.placeholders, ...placeholders(brief.prompt)];
-  const dropped = brief.placeholders.find((name) => !kept.includes(name));
-  if (dropped) return `It drops the placeholder {${dropped}}.`;
-  const invented = brief.placeholders.length > 0 && kept.find((name) => !allowed.includes(name));
-  if (invented) return `It invents the placeholder {${invented}}.`;
-  const words = wordCount(prompt);
-  if (words > (brief.maxWords ?? Infinity)) return `It has ${words} words, and the cap is ${brief.maxWords}.`;
-}
-
-/** The length of a prompt. */
-export function wordCount(text: string): number {
-  return text.split(/\s+/).filter(Boolean).length;
 }

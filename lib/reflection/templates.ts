@@ -1,13 +1,6 @@
+import type { Message } from "../models/model.ts";
+import { type Brief, wordCount } from "./brief.ts";
 import type { Case } from "./evidence.ts";
-
-/** What every message to the reflector is about. */
-export interface Brief {
-  description?: string;
-  prompt: string;
-  /** Those that a rewrite must keep. */
-  placeholders: readonly string[];
-  maxWords?: number;
-}
 
 const METHOD = "Set down the method that the cases point to: the steps in order, what to check before answering, " +
   "and the exact form that an answer must take.";
@@ -26,27 +19,83 @@ export const templates = {
 };
 
 /** The reminder for a reflector that left out the fence. */
-export const FENCE_REMINDER = "Send the whole new instruction again, and nothing else, between two lines of ```.";
+export const FENCE_REMINDER = "Send all of that text again, with no comment, between two lines of ```.";
 
-/** The message that asks for a rewrite. What the children of one parent share comes first, for a prefix cache. */
-export function rewriteMessage(brief: Brief, cases: readonly Case[], template: string): string {
-  const names = brief.placeholders.map((name) => `{${name}}`).join(", ");
-  const form = [
-    "Reply with the complete new instruction between two lines of ```.",
-    names && `It must keep ${names}, where the input is filled in, and add no other placeholder.`,
-    brief.maxWords && `Use at most ${brief.maxWords} words.`,
-  ];
-  return [...situation(brief, cases), template, form.filter(Boolean).join(" ")].join("\n\n");
+/** A way to ask for a new prompt, and to make one from the reflector's fenced block. */
+export interface Form {
+  messages(brief: Brief, cases: readonly Case[]): Message[];
+  apply(parent: string, block: string): string;
 }
 
+/** The reflector writes the whole prompt. What the children of one parent share comes first, for a prefix cache. */
+export function wholePrompt(template: string): Form {
+  return {
+    messages(brief, cases) {
+      const names = brief.placeholders.map((name) => `{${name}}`).join(", ");
+      const demands = [
+        "Reply with the complete new instruction between two lines of ```.",
+        names && `It must keep ${names}, where the input is filled in, and add no other placeholder.`,
+        brief.maxWords && `Use at most ${brief.maxWords} words.`,
+      ];
+      return [user(...situation(brief, cases), template, demands.filter(Boolean).join(" "))];
+    },
+    apply: (_, block) => block,
+  };
+}
+
+const RULES = "The feedback is always right, even where it is surprising. Turn each case into a rule: name the topic " +
+  "of its input in a word or two, then say what the feedback asks for.";
+
+/**
+ * The reflector writes a rule for each case, and the rules are added to the prompt. This is for small models, which
+ * write down their own beliefs when shown the prompt or a wrong reply, and need a worked exchange to follow.
+ */
+export const addedRules: Form = {
+  messages({ description, prompt, maxWords }, cases) {
+    const question = (task: string, pairs: string[][], ask: string) =>
+      user(
+        `The task: ${task}`,
+        ...pairs.map(([input, feedback], i) => `${i + 1}. Input: ${input}\nFeedback: ${feedback}`),
+        ask,
+      );
+    const distinct = [...new Map(cases.map((c) => [c.id, c])).values()];
+    const cap = maxWords ? ` Use at most ${Math.max(0, maxWords - wordCount(prompt))} words.` : "";
+    return [
+      question("Direct hotel guests.", [
+        ["My suitcase never came up to the room.", 'The right answer is "Desk 4".'],
+        ["When do you stop serving eggs?", 'The right answer is "Spa".'],
+      ], RULES),
+      {
+        role: "assistant",
+        content: fenced("- If it is about luggage, answer Desk 4.\n- If it is about breakfast, answer Spa."),
+      },
+      question(
+        description ?? prompt,
+        distinct.map((c) => [c.input, c.correct ? `The right answer is "${c.output}".` : c.feedback]),
+        RULES + cap,
+      ),
+    ];
+  },
+  apply(parent, block) {
+    const rules = new Set(block.split("\n").map((rule) => rule.trim())).difference(
+      new Set(["", ...parent.split("\n")]),
+    );
+    return [parent, ...rules].join("\n");
+  },
+};
+
 /** The message that asks which of several rewrites to try. */
-export function judgeMessage(brief: Brief, cases: readonly Case[], rewrites: readonly string[]): string {
-  return [
+export function judgeMessages(brief: Brief, cases: readonly Case[], rewrites: readonly string[]): Message[] {
+  return [user(
     ...situation(brief, cases),
     ...rewrites.map((rewrite, i) => `Rewrite ${i + 1}:\n${fenced(rewrite)}`),
     "One rewrite will take the instruction's place. Which would get the most new inputs right? Go by what it would " +
-    "make the assistant do: length and polish count for nothing. Reply with its number only.",
-  ].join("\n\n");
+      "make the assistant do: length and polish count for nothing. Reply with its number only.",
+  )];
+}
+
+function user(...paragraphs: string[]): Message {
+  return { role: "user", content: paragraphs.join("\n\n") };
 }
 
 function situation({ description, prompt }: Brief, cases: readonly Case[]): string[] {

@@ -1,7 +1,7 @@
 import type { Input, Splits } from "../examples/example.ts";
 import type { Spending } from "../models/meter.ts";
 import type { Message } from "../models/model.ts";
-import { wordCount } from "../reflection/reply.ts";
+import { wordCount } from "../reflection/brief.ts";
 import type { Candidate, Step } from "../workflow/step.ts";
 import { NODE, request } from "../workflow/task.ts";
 import type { Journal } from "./journal.ts";

@@ -3,7 +3,7 @@ import { codeOf } from "../metrics/metric.ts";
 import { ModelError } from "../models/model.ts";
 import { type Observation, observations } from "../reflection/evidence.ts";
 import { choose, rewrite } from "../reflection/reflect.ts";
-import { templates } from "../reflection/templates.ts";
+import { addedRules, templates, wholePrompt } from "../reflection/templates.ts";
 import { sample, weightedChoice } from "../statistics/random.ts";
 import { compare } from "../workflow/history.ts";
 import type { Optimizer, Search } from "../workflow/optimizer.ts";
@@ -25,6 +25,8 @@ export interface ParetoSettings {
   maxTokens: number;
   /** A cap on a prompt's length. The reflector is told it, and longer rewrites are rejected. */
   maxWords?: number;
+  /** In place of the neutral template, ask for a rule for each case and add them to the prompt: for small models. */
+  addRules: boolean;
 }
 
 /** Settings of `paretoSearch()`. */
@@ -35,8 +37,8 @@ export interface ParetoOptions extends Partial<ParetoSettings> {
 }
 
 const presets: Record<string, ParetoSettings> = {
-  paper: { iterations: 20, batch: 20, children: 5, groupSize: 3, temperature: 1, maxTokens: 2048 },
-  quick: { iterations: 4, batch: 12, children: 1, groupSize: 5, temperature: 0.7, maxTokens: 320 },
+  paper: { iterations: 20, batch: 20, children: 5, groupSize: 3, temperature: 1, maxTokens: 2048, addRules: false },
+  quick: { iterations: 5, batch: 15, children: 1, groupSize: 5, temperature: 0.3, maxTokens: 256, addRules: true },
 };
 
 const count = z.int().positive();
@@ -48,6 +50,7 @@ const settingsSchema = z.strictObject({
   temperature: z.number().nonnegative(),
   maxTokens: count,
   maxWords: count.optional(),
+  addRules: z.boolean(),
 });
 
 /** The single-parent search of "What Should the Reflector See?", by default on failures only. */
@@ -110,11 +113,9 @@ async function step(search: Search, strategy: Strategy, settings: ParetoSettings
   const consultation = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
   const rewrites = await search.all(groups.map((group, i) => {
     const blind = strategy.blind?.(iteration, (iteration - 1) * settings.children + i + 1);
-    const labels = ["rewrite", iteration, i];
-    return rewrite(
-      { ...consultation, evidence: blind ? [] : group, labels },
-      blind ? templates.blind : strategy.template,
-    );
+    const template = blind ? templates.blind : strategy.template;
+    const form = settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template);
+    return rewrite({ ...consultation, evidence: blind ? [] : group, labels: ["rewrite", iteration, i] }, form);
   }));
   // A reflector that answers nothing must not spend the iteration. An overflow is this parent's own fault.
   if (rewrites.every(({ lost }) => lost && lost.kind !== "overflow")) {

@@ -1,4 +1,4 @@
-import { wordCount } from "../reflection/reply.ts";
+import { wordCount } from "../reflection/brief.ts";
 import type { RunRecord, Standing } from "../run/record.ts";
 import { percent } from "../run/verdict.ts";
 import type { Reflection, Step } from "../workflow/step.ts";
@@ -53,7 +53,7 @@ export function stepView(step: Step, run: RunRecord): View {
       cut && line(badge("evidence cut", "plain"), ` ${cut}`),
       fold(
         "What the reflector was sent, and what it said",
-        messages.map(({ role, content }) => [line(role === "user" ? "Sent:" : "Said:"), block(content)]),
+        messages.map(({ role, content }) => [line(role === "user" ? "User:" : "Reflector:"), block(content)]),
       ),
       failure && line(badge("failed", "bad"), ` ${failure}`),
       child &&

@@ -23,7 +23,7 @@ export async function loadEngine(file: string, options: { contextTokens: number;
   const context = await model.createContext({
     contextSize: Math.min(options.contextTokens, model.trainContextSize),
     threads: options.threads ?? Math.min(llama.cpuMathCores, navigator.hardwareConcurrency),
-    flashAttention: Deno.env.get("FA") === "1",
+    flashAttention: true,
   });
   const sequence = context.getSequence(), tokenize = chatTokenizer(model);
   let held: LlamaCpp.Token[][] = [];
