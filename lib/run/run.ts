@@ -65,23 +65,22 @@ export class Run extends RunRecord {
 
   /** Makes the remaining iterations, or as many as the budget allows. */
   async finish(): Promise<this> {
+    const { optimizer: { iterations }, budget } = this.#setup;
     this.stopReason = undefined;
-    try {
-      await this.#work({ searching: true, chart: true }, async (stepper) => {
+    this.stopReason = await this.#work({ searching: true, chart: true }, async (stepper) => {
+      try {
         await stepper.seed();
-        while (this.iterations < this.#setup.optimizer.iterations) await stepper.search();
-      });
-      this.stopReason = "iterations";
-    } catch (error) {
-      if (!(error instanceof CapReached)) throw error;
-      this.stopReason = error.cap;
-      const cap = `${this.#setup.budget[error.cap]} ${error.cap}`;
-      this.#emit({
-        kind: "notice",
-        message:
-          `The search stopped after ${this.iterations} of ${this.#setup.optimizer.iterations} iterations: the rest of the cap of ${cap} is kept for the test. A higher cap goes on from here.`,
-      });
-    }
+        while (this.iterations < iterations) await stepper.search();
+        return "iterations";
+      } catch (error) {
+        if (!(error instanceof CapReached)) throw error;
+        const message =
+          `The search stopped after ${this.iterations} of ${iterations} iterations, to leave room for the ` +
+          `test under the cap of ${budget[error.cap]} ${error.cap}. A higher cap goes on from here.`;
+        this.#emit({ kind: "notice", message });
+        return error.cap;
+      }
+    });
     return this;
   }
 
