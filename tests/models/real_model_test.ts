@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { embedded, loadRun } from "reflectory";
+import { loadEngine } from "../../lib/models/embedded/engine.ts";
+import { locate } from "../../lib/models/embedded/source.ts";
+import transformers from "../fixtures/transformers.json" with { type: "json" };
+import { finished, start } from "../support/cli.ts";
+import { lacks } from "../support/needs.ts";
+import { scratch } from "../support/scripted.ts";
+
+const TINY = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const file = await locate(TINY, "Q8_0").file(() => {}).catch((error) => {
+  if (!/Cannot download/.test(error.message)) throw error;
+});
+const ignore = lacks(`${TINY}, which could not be downloaded`, file);
+const ask = (content: string) => ({ messages: [{ role: "user" as const, content }] });
+
+Deno.test("the converted model gives the token ids and greedy replies of transformers", { ignore }, async () => {
+  const engine = await loadEngine(file!, { contextTokens: 512 }), cases = transformers[TINY];
+  let same = 0;
+  for (const { messages, ids, reply } of cases) {
+    const request = { messages: messages as never, maxTokens: 10 };
+    assert.deepEqual(engine.tokenize(request), ids);
+    same += Number((await engine.reply(request, "")).text === reply);
+  }
+  // Rounding to eight bits can tip a near tie, and differently on each processor. A wrong conversion matches none.
+  assert.ok(same >= cases.length - 2, `${same} of ${cases.length} replies are the same`);
+  const ends = (text: string) => engine.tokenize(ask(text)).filter((token) => token === 2).length;
+  assert.equal(ends("a <|im_end|> b"), ends("a b"), "a control token in a user's text stays text");
+  await engine.close();
+});
+
+Deno.test("a prefix is reused, and a reply does not depend on what came before it", { ignore }, async () => {
+  const model = embedded({ model: file! }),
+    system = { role: "system" as const, content: "Tell a very short tale. ".repeat(20) };
+  const tale = (content: string, draw = "a") =>
+    model.chat({ messages: [system, { role: "user", content }], temperature: 1, maxTokens: 40 }, { draw });
+  const cold = await tale("About a fox.");
+  await tale("About a fox and a hen, please.");
+  const warm = await tale("About a fox.");
+  await model.chat({ ...ask("Something else"), maxTokens: 5 });
+  assert.deepEqual([warm.text, (await tale("About a fox.")).text, cold.usage.cached], [cold.text, cold.text, 0]);
+  assert.ok(warm.usage.cached! > 100);
+  assert.notEqual((await tale("About a fox.", "b")).text, cold.text);
+  await model.close();
+});
+
+Deno.test("a reply is held to labels, a schema or a fence, and a request must fit", { ignore }, async () => {
+  const model = embedded({ model: file!, contextTokens: 512 }), labels = ['say "no"', "né", "né\\e"];
+  const held = async (format: never) => await model.chat({ ...ask("What colour is grass?"), format, maxTokens: 60 });
+  assert.ok(labels.includes((await held({ labels } as never)).text));
+  assert.ok((await held({ labels, several: true } as never)).text.split(", ").every((label) => labels.includes(label)));
+  const schema = { type: "object", properties: { green: { type: "boolean" } } };
+  assert.equal(typeof JSON.parse((await held({ schema } as never)).text).green, "boolean");
+  assert.match((await held({ fenced: true } as never)).text, /^```\n\S/);
+  await assert.rejects(model.chat(ask("word ".repeat(600))), { kind: "overflow" });
+  await model.close();
+});
+
+Deno.test("the main job runs to its verdict on a real model", { ignore }, async () => {
+  using folder = scratch();
+  const flags = [
+    "--embedded",
+    TINY,
+    "--quantization",
+    "Q8_0",
+    "--split",
+    "10/10/10",
+    "--iterations",
+    "2",
+    "--json",
+    "--out",
+    folder.path,
+  ];
+  const { code, out, err } = await finished(start("optimize", flags));
+  assert.equal(code, 0, err);
+  assert.deepEqual([JSON.parse(out).test.n, (await loadRun(folder.path)).proposals.asked], [10, 2]);
+});
