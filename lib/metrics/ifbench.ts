@@ -30,11 +30,11 @@ const targetSchema = z.array(z.object({ id: z.string(), args: z.record(z.string(
  * With `loose`, a constraint may also be met without the reply's first line, last line or asterisks.
  *
  * ```ts
- * import { equal } from "node:assert/strict";
+ * import assert from "node:assert/strict";
  *
  * const target = [{ id: "count:numbers", args: { N: 2 } }, { id: "format:no_whitespace", args: {} }];
  * const { score } = await constraintsMet().score("From 9 to 5.", { id: "1", input: "When are you open?", target });
- * equal(score, 0.5);
+ * assert.equal(score, 0.5);
  * ```
  */
 export function constraintsMet({ loose = false }: { loose?: boolean } = {}): Metric {
