@@ -1,15 +1,42 @@
 import { targetText } from "../examples/example.ts";
-import { type Metric, quoted, targetOf } from "./metric.ts";
-import type { TextOptions } from "./text.ts";
+import { findAnswer } from "./math/answer.ts";
+import { equivalent } from "./math/equivalent.ts";
+import { verdict } from "./math/feedback.ts";
+import { lastBox, LONGEST_ANSWER } from "./math/latex.ts";
+import { codeOf, type Metric, targetOf } from "./metric.ts";
 
-/** 1 if the reply's answer is the target, a LaTeX string or a list of accepted ones. */
-export function mathEquivalence({ extract }: Pick<TextOptions, "extract"> = {}): Metric {
+/** Settings of `mathEquivalence`. */
+export interface MathOptions {
+  /** Takes the answer out of a reply, in place of the search for a box, a stated answer or a last formula. */
+  extract?: (output: string) => string;
+  /** How far a number may be from the target, as a share of it. By default 0, so 0.333 is not 1/3. */
+  tolerance?: number;
+}
+
+/**
+ * 1 if the reply's answer is mathematically the target, which is LaTeX or a list of accepted answers.
+ *
+ * Fractions are compared exactly, other numbers to 80 digits, formulas at 16 fixed points, and words as text. The work
+ * on one answer is bounded, and what is too large to work out, such as 9^{9^9}, equals only the same formula.
+ */
+export function mathEquivalence({ extract, tolerance = 0 }: MathOptions = {}): Metric {
+  if (typeof tolerance !== "number" || !(tolerance >= 0 && tolerance < 1)) {
+    throw new RangeError(`'tolerance' must be a share of the target, from 0 to below 1: received ${tolerance}`);
+  }
   return {
     name: "math equivalence",
-    settings: {},
-    score(output, example) {
-      const answer = extract?.(output) ?? output, targets = [targetOf(example)].flat().map(targetText);
-      return { score: Number(targets.includes(answer)), feedback: `The right answer is ${quoted(targets[0])}.` };
+    settings: { extract: codeOf(extract), tolerance },
+    async score(output, example) {
+      const targets = [targetOf(example)].flat().map(targetText).map((text) => (lastBox(text) ?? text).trim());
+      if (!targets.some(Boolean)) throw new Error(`Example ${example.id} has an empty target.`);
+      const answer = (extract ?? findAnswer)(output).trim();
+      const { decide } = await import("./math/algebra.ts");
+      const verdicts = targets.map((target) =>
+        Math.max(answer.length, target.length) > LONGEST_ANSWER
+          ? answer === target
+          : decide("real", (algebra) => equivalent(answer, target, algebra, tolerance))
+      );
+      return verdict(verdicts.includes(true) || verdicts[0], answer, ...targets);
     },
   };
 }
