@@ -4,6 +4,8 @@
  * @module
  */
 import { ColumnTable } from "arquero";
+import type { Benchmark } from "./benchmarks/benchmark.ts";
+import { type BenchmarkName, type BenchmarkOptions, loadBenchmark as fetchBenchmark } from "./benchmarks/load.ts";
 import type { Example, Splits } from "./examples/example.ts";
 import { type Columns, type ExampleSource, readExamples as read } from "./examples/read.ts";
 import { split as splitExamples, type SplitOptions } from "./examples/split.ts";
@@ -18,11 +20,17 @@ import { screen, transferProgress } from "./views/screen.ts";
 import { examplesView, splitsView, tableView } from "./views/tables.ts";
 
 export { multipleChoice } from "./metrics/choice.ts";
+export { rankMatch, wasserstein } from "./metrics/distribution.ts";
+export { constraintsMet } from "./metrics/ifbench.ts";
 export { judge } from "./metrics/judge.ts";
 export { labelSet } from "./metrics/labels.ts";
+export { mathEquivalence } from "./metrics/math.ts";
+export { retrievalAndGeneration } from "./metrics/retrieval.ts";
 export { exactMatch, tokenF1 } from "./metrics/text.ts";
+export { toolCall } from "./metrics/tools.ts";
 export { endpoint } from "./models/endpoint.ts";
 export { CapReached } from "./models/meter.ts";
+export { bm25 } from "./retrieval/bm25.ts";
 export { paretoSearch } from "./search/pareto.ts";
 export { strategies } from "./search/strategies.ts";
 export { candidateTable, outcomeTable } from "./analysis/tables.ts";
@@ -38,7 +46,7 @@ export type { Strategy } from "./search/strategies.ts";
 export type { Optimizer } from "./workflow/optimizer.ts";
 export type { Step } from "./workflow/step.ts";
 export type { Task } from "./workflow/task.ts";
-export type { Run, RunOptions, RunRecord };
+export type { Benchmark, BenchmarkName, Run, RunOptions, RunRecord };
 
 // In a kernel, Interrupt must never cost the user their variables, and any table that a cell ends in should show.
 if (inKernel()) {
@@ -57,6 +65,22 @@ if (inKernel()) {
  */
 export async function readExamples(source: ExampleSource, columns: Columns): Promise<Example[]> {
   return displayAs(await read(source, columns), examplesView);
+}
+
+/**
+ * A public benchmark's task and examples. It is downloaded once, unless `from` names a folder that holds it.
+ *
+ * ```ts ignore
+ * import { loadBenchmark } from "reflectory";
+ *
+ * const { task, examples } = await loadBenchmark("hotpotqa", { variant: "top-three" });
+ * ```
+ */
+export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
+  const signal = inKernel() ? interruptSignal() : undefined;
+  const benchmark = await fetchBenchmark(name, { progress: transferProgress(), signal, ...options });
+  displayAs(benchmark.examples, examplesView);
+  return displayAs(benchmark, ({ examples }) => examplesView(examples));
 }
 
 /**
