@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { loaders } from "../benchmarks/load.ts";
 import { strategies } from "../search/strategies.ts";
 import { COLUMN_HELP, columnFlags, UsageError } from "./command.ts";
 
@@ -13,12 +14,17 @@ Examples (CSV, TSV, JSON, JSON Lines, Parquet or xlsx)
 ${COLUMN_HELP}
   --split A/B/C          the sizes of training, calibration and test
 
+Benchmark (in place of FILE, with its own prompt and metric)
+  --benchmark NAME       ${Object.keys(loaders).join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`)}
+  --variant NAME         the form that a paper uses it in: see docs/benchmarks.md
+  --from FOLDER          read it from a folder, and download nothing
+
 Task
   --prompt TEXT          the seed prompt
   --description TEXT     what the task is, for the reflector
   --task FILE            JSON with any of prompt, description, template, turns, labels,
                          severalLabels, schema, tools, temperature and maxTokens
-  --metric NAME          exact (the default), f1, labels, choice or judge
+  --metric NAME          exact (the default), f1, labels, choice, math or judge
 
 Search
   --optimizer NAME       ${Object.keys(strategies).join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`)}
@@ -47,6 +53,7 @@ const text = { type: "string" } as const, toggle = { type: "boolean" } as const;
 const options = {
   ...columnFlags,
   ...{ split: text, prompt: text, description: text, task: text, metric: text },
+  ...{ benchmark: text, variant: text, from: text },
   ...{ optimizer: text, preset: text, iterations: text, seed: text },
   ...{ "base-url": text, model: text, reflector: text, "api-version": text, concurrency: text },
   ...{ embedded: text, quantization: text, "max-calls": text, out: text, cache: text, retry: toggle, json: toggle },

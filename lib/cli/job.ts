@@ -8,6 +8,7 @@ import {
   exactMatch,
   judge,
   labelSet,
+  mathEquivalence,
   type Metric,
   type Model,
   multipleChoice,
@@ -21,6 +22,7 @@ import {
 } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
 import type { ParetoOptions } from "../search/pareto.ts";
+import { benchmarkOf } from "./benchmark.ts";
 import { columnsOf, usage, UsageError } from "./command.ts";
 import type { Flags } from "./flags.ts";
 
@@ -29,6 +31,7 @@ const metrics: Record<string, () => Metric> = {
   f1: tokenF1,
   labels: labelSet,
   choice: multipleChoice,
+  math: mathEquivalence,
   judge,
 };
 
@@ -46,15 +49,16 @@ export async function jobOf(given: Flags): Promise<{ folder: string; options: Ru
     "split-column": "split",
     task: bundled("tickets.task.json"),
   };
+  const load = benchmarkOf(given);
   if (given.file === undefined && (given.input || given.target)) {
     throw new UsageError("--input and --target need a FILE");
   }
-  const flags = { ...given.file === undefined ? tickets : {}, ...given, file: given.file ?? tickets.file };
-  const { metric = "exact", seed, iterations } = flags, columns = columnsOf(flags);
+  const flags = { ...given.file === undefined && !load ? tickets : {}, ...given, file: given.file ?? tickets.file };
+  const { metric = "exact", seed, iterations } = flags, columns = load ? undefined : columnsOf(flags);
   if (!Object.hasOwn(metrics, metric)) {
     throw new UsageError(`--metric must be one of ${Object.keys(metrics).join(", ")}: received ${metric}`);
   }
-  if (!flags.target && metric !== "judge") {
+  if (!load && !flags.target && metric !== "judge") {
     throw new UsageError("--target must name a column, unless the metric is judge");
   }
 
@@ -63,12 +67,13 @@ export async function jobOf(given: Flags): Promise<{ folder: string; options: Ru
   const optimizer = usage(() => paretoSearch({ strategy: flags.optimizer, preset, iterations } as ParetoOptions));
   const { model, reflector } = usage(() => served ? servedModels(flags) : embeddedModels(flags));
 
-  const stored = flags.task ? await readTask(flags.task) : {};
+  const benchmark = await load?.();
+  const stored = { ...benchmark?.task, ...flags.task ? await readTask(flags.task) : {} };
   const { prompt = stored.prompt, description = stored.description } = flags;
   if (!prompt?.trim()) throw new UsageError("--prompt must give the seed prompt");
-  const task: Task = { ...stored, prompt, description, metric: metrics[metric]() };
+  const task: Task = { ...stored, prompt, description, metric: benchmark?.task.metric ?? metrics[metric]() };
 
-  let data: Splits = split(await readExamples(flags.file, columns), { sizes: flags.split, seed });
+  let data: Splits = benchmark?.data ?? split(await readExamples(flags.file, columns!), { sizes: flags.split, seed });
   if (preset === "quick" && !flags.split) {
     data = { ...data, calibration: data.calibration.slice(0, QUICK.calibration), test: data.test.slice(0, QUICK.test) };
   }
@@ -76,13 +81,14 @@ export async function jobOf(given: Flags): Promise<{ folder: string; options: Ru
     `${optimizer.name} (${preset} preset) on ${model.name}, with ${data.train.length} training, ` +
     `${data.calibration.length} calibration and ${data.test.length} test examples.`,
   ];
-  if (!served && !task.labels && !task.schema && (metric === "exact" || metric === "labels")) {
+  if (!served && !benchmark && !task.labels && !task.schema && (metric === "exact" || metric === "labels")) {
     task.labels = labelsIn(data.train, metric === "labels");
     if (task.labels && metric === "labels") task.severalLabels = true;
     if (task.labels) remarks.push(`Replies are held to the labels of the training set: ${task.labels.join(", ")}.`);
   }
 
-  const name = [parse(flags.file).name, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
+  const source = benchmark ? [flags.benchmark, flags.variant].filter(Boolean) : [parse(flags.file).name];
+  const name = [...source, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
   const options = {
     task,
     data,
