@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { CONSTRAINTS, constraintsMet } from "../../lib/metrics/ifbench.ts";
 import { sentences, syllables, tokens } from "../../lib/metrics/ifbench/english.ts";
 import type { Score } from "../../lib/metrics/metric.ts";
-import { CASES } from "./ifbench.cases.ts";
+import { CASES } from "./ifbench_cases.ts";
 
 async function grade(reply: string, target: unknown, loose = false): Promise<Score> {
   return await constraintsMet({ loose }).score(reply, { id: "e1", input: "", target });
