@@ -20,8 +20,9 @@ export const goEmotions: Loader = {
     }
     const task = {
       description: "Label a Reddit comment with every emotion that it expresses. Most comments have one.",
-      prompt: "Name the emotions that the writer of the comment expresses.",
-      template: ending(`Reply with labels only, with commas between them, from this list: ${labels.join(", ")}.`),
+      // The list is long, so it goes before the input, where a prefix cache keeps it.
+      prompt: `Name the emotions that the writer of the comment expresses, from this list: ${labels.join(", ")}.`,
+      template: ending("Reply with labels only, separated by commas."),
       labels,
       severalLabels: true,
       metric: labelSet(),

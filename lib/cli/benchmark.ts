@@ -6,7 +6,10 @@ import type { Flags } from "./flags.ts";
 const OWN_DATA = ["file", "input", "target", "group", "split-column", "blank-targets", "metric"] as const;
 
 /** Checks the flags about a benchmark. If they name one, gives the way to load it, for when all others are checked. */
-export function benchmarkOf(flags: Flags): (() => Promise<{ task: Task; data: Splits }>) | undefined {
+export function benchmarkOf(
+  flags: Flags,
+  signal?: AbortSignal,
+): (() => Promise<{ task: Task; data: Splits }>) | undefined {
   const { benchmark, from, variant, seed } = flags;
   if (benchmark === undefined) {
     if (from !== undefined || variant !== undefined) throw new UsageError("--from and --variant need --benchmark");
@@ -19,7 +22,7 @@ export function benchmarkOf(flags: Flags): (() => Promise<{ task: Task; data: Sp
   }
   const { takes } = usage(() => loaderFor(benchmark, { from, variant }));
   return async () => {
-    const options = { from, variant, ...takes?.includes("seed") && { seed } };
+    const options = { from, variant, signal, ...takes?.includes("seed") && { seed } };
     const { task, examples } = await loadBenchmark(benchmark as BenchmarkName, options);
     const { train, calibration, test } = split(examples, { sizes: flags.split, seed });
     if (flags.split) return { task, data: { train, calibration, test } };

@@ -17,6 +17,16 @@ export async function command(name: string, main: () => Promise<void>): Promise<
   }
 }
 
+/** Aborts at the first Ctrl-C, so that half a download can be cleared away. The second ends the process. */
+export function firstInterrupt(): AbortSignal {
+  const interrupt = new AbortController();
+  Deno.addSignalListener("SIGINT", () => {
+    if (interrupt.signal.aborted) Deno.exit(1);
+    interrupt.abort(new Error("Interrupted. The same command goes on from here."));
+  });
+  return interrupt.signal;
+}
+
 /** The value of `make`, whose failure is the caller's mistake. */
 export function usage<T>(make: () => T): T {
   try {

@@ -41,7 +41,10 @@ const bundled = (name: string) => fileURLToPath(new URL(`../../data/examples/${n
 const QUICK = { calibration: 30, test: 100 };
 
 /** The run that some flags ask for, and what the user should know about it. */
-export async function jobOf(given: Flags): Promise<{ folder: string; options: RunOptions; remarks: string[] }> {
+export async function jobOf(
+  given: Flags,
+  signal?: AbortSignal,
+): Promise<{ folder: string; options: RunOptions; remarks: string[] }> {
   const tickets = {
     file: bundled("tickets.csv"),
     input: ["text"],
@@ -49,7 +52,7 @@ export async function jobOf(given: Flags): Promise<{ folder: string; options: Ru
     "split-column": "split",
     task: bundled("tickets.task.json"),
   };
-  const load = benchmarkOf(given);
+  const load = benchmarkOf(given, signal);
   if (given.file === undefined && (given.input || given.target)) {
     throw new UsageError("--input and --target need a FILE");
   }

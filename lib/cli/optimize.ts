@@ -2,15 +2,15 @@ import { exportRun, openRun } from "../mod.ts";
 import { estimateView, tally, verdictView } from "../views/run.ts";
 import { stepSummary } from "../views/step.ts";
 import { printable, progressBar, Terminal } from "../views/terminal.ts";
-import { command } from "./command.ts";
+import { command, firstInterrupt } from "./command.ts";
 import { HELP, readFlags } from "./flags.ts";
 import { jobOf } from "./job.ts";
 
 await command("optimize", async () => {
   const flags = readFlags(Deno.args), terminal = new Terminal();
   if (flags.help) return console.log(HELP);
-  const { folder, options, remarks } = await jobOf(flags);
-  const run = await openRun(folder, options);
+  const signal = firstInterrupt(), { folder, options, remarks } = await jobOf(flags, signal);
+  const run = await openRun(folder, { ...options, signal });
   for (const remark of remarks) terminal.say(remark);
   if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
   if (run.estimate().calls.most > 0) terminal.say(estimateView(run.estimate()).text);

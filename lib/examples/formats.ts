@@ -30,7 +30,8 @@ export async function readRows(file: string, wanted: string[]): Promise<Row[]> {
 
 function utf8(bytes: Uint8Array): string {
   const refusal = 'it is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8")';
-  if (bytes.includes(0)) throw new Error(refusal); // UTF-16 without a byte order mark would pass the decoder.
+  // UTF-16 without a byte order mark would pass the decoder.
+  if (bytes.includes(0)) throw new Error(`byte ${bytes.indexOf(0) + 1} is a NUL, so ${refusal}`);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (cause) {

@@ -73,7 +73,7 @@ function toExample({ place, cells }: Row, ordinal: number, columns: Columns): Ex
   return {
     id: id ? text(id) : String(ordinal),
     input: value,
-    ...(target && { target: plain(cells[target]) }),
+    ...(target && { target: typeof cells[target] === "string" ? cells[target].trim() : plain(cells[target]) }),
     ...(typeof value === "string" && { column: input as string }),
     ...(group && text(group) && { group: text(group) }),
     ...(mark && { split: splitNames[mark] }),

@@ -46,7 +46,7 @@ export async function download(
 
 /** Writes a file that appears whole or not at all. */
 export async function writeWhole(file: string, bytes: AsyncIterable<Uint8Array>): Promise<void> {
-  const part = `${file}.${Deno.pid}.part`;
+  const part = `${file}.${crypto.randomUUID()}.part`;
   await mkdir(dirname(file), { recursive: true });
   try {
     await writeFile(part, bytes);

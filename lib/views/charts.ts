@@ -35,7 +35,7 @@ export function progressChart({ candidates, steps, iterations }: RunRecord): Htm
       labelAnchor: "center",
       labelArrow: false,
       domain: [0, last],
-      inset: 28,
+      insetLeft: 44,
       ticks: Math.min(last, 10),
       tickFormat: "d",
     },

@@ -39,7 +39,7 @@ function report(run: RunRecord): string {
   const body = [
     verdict ? verdictView(verdict).html : card("Not tested", line("A calibration gain is not yet a gain.")),
     runView(run).html,
-    card("Steps", run.steps.map((step) => fold(stepSummary(step), stepView(step, run).html))),
+    card("Steps", run.steps.map((step) => fold(stepSummary(step), stepView(step, run, "").html))),
     card(
       "Settings",
       line(`Scored by ${settings.metric.name}, on ${sizes}.`),

@@ -25,8 +25,8 @@ export function stepSummary(step: Step): string {
 }
 
 /** A step, in the order that it happened: parent, evidence, reflections, children, gate, calibration. */
-export function stepView(step: Step, run: RunRecord): View {
-  const text = stepSummary(step), { candidates, data } = run, parent = candidates[step.parents[0]];
+export function stepView(step: Step, run: RunRecord, title: string = stepSummary(step)): View {
+  const { candidates, data } = run, parent = candidates[step.parents[0]];
   const batch = step.evaluations.find(({ purpose }) => purpose === "batch");
   const calibrations = step.evaluations.filter(({ purpose }) => purpose === "calibration");
   const rewrites = step.reflections.filter(({ purpose }) => purpose === "rewrite");
@@ -71,9 +71,9 @@ export function stepView(step: Step, run: RunRecord): View {
     ];
   };
   return {
-    text,
+    text: title,
     html: card(
-      text,
+      title,
       opening,
       batch && [topic("Batch.", `In training, it scores ${scoreText(batch)}.`), everyOutcome(batch, data.train)],
       step.reflections.map(reflected),

@@ -57,7 +57,7 @@ offline("goemotions names its labels and reads quoted comments", async () => {
   const emotions = await load("goemotions");
   const expected = { id: "t2", input: 'A "great" day, again', target: ["anger", "joy"], split: "train" };
   assert.deepEqual(emotions.examples[1], expected);
-  assert.match(emotions.task.template!, /anger, joy, neutral/);
+  assert.match(emotions.task.prompt, /anger, joy, neutral/);
   assert.deepEqual(await scores(emotions, 1, "joy, anger", "joy"), [1, 0.667]);
 });
 
