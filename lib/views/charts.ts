@@ -64,18 +64,20 @@ export function progressChart({ candidates, steps, iterations }: RunRecord): Htm
 
 /** A gain and its interval, against zero. */
 export function intervalChart(gain: number, low: number, high: number): Html {
-  const reach = 125 * Math.max(Math.abs(low), Math.abs(high), 0.02), at = (value: number) => 100 * value;
+  const at = (value: number) => 100 * value, domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
+  const label = { x: at, text: points, fill: "currentColor", stroke: "#fff" };
   const svg = toSvg({
     width: 640,
     height: 110,
     marginBottom: 40,
-    x: { label: "Held-out gain (points)", labelAnchor: "center", labelArrow: false, domain: [-reach, reach], ticks: 8 },
+    x: { label: "Held-out gain (points)", labelAnchor: "center", labelArrow: false, domain, inset: 60, ticks: 8 },
     marks: [
       Plot.ruleX([0], { strokeDasharray: "3 3" }),
       Plot.ruleY([0], { y: null, x1: at(low), x2: at(high), stroke: BLUE, strokeWidth: 3 } as Plot.RuleYOptions),
       Plot.dot([gain], { x: at, r: 6, fill: BLUE }),
-      Plot.text([gain], { x: at, text: points, dy: -16, fontWeight: "bold", fill: "currentColor", stroke: "#fff" }),
-      Plot.text([low, high], { x: at, text: points, dy: 16, fill: "currentColor", stroke: "#fff" }),
+      Plot.text([gain], { ...label, dy: -16, fontWeight: "bold" }),
+      Plot.text([low], { ...label, dx: -9, textAnchor: "end" }),
+      Plot.text([high], { ...label, dx: 9, textAnchor: "start" }),
     ],
   });
   return picture(svg, `A gain of ${points(gain)} points, with an interval from ${points(low)} to ${points(high)}.`);

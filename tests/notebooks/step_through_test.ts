@@ -99,7 +99,7 @@ Deno.test(
     });
     try {
       const page = await browser.newPage({ viewport: { width: 1200, height: 7000 } });
-      page.setDefaultTimeout(180_000);
+      page.setDefaultTimeout(90_000);
       const url = `http://127.0.0.1:${port}/lab/tree/${copy}?token=t`;
       for (let tries = 0; !await page.goto(url).then(() => true, () => false) && tries < 240; tries++) await sleep(500);
       const command = (id: string, args = {}) =>
@@ -109,7 +109,7 @@ Deno.test(
       for (const theme of ["Dark", "Light"]) {
         await output(/held-out examples/).waitFor();
         await command("apputils:change-theme", { theme: `JupyterLab ${theme}` });
-        await page.locator(`body[data-jp-theme-name="JupyterLab ${theme}"]`).waitFor();
+        await page.locator(`body[data-jp-theme-name="JupyterLab ${theme}"]`).waitFor({ state: "attached" });
         await page.locator("#jupyterlab-splash").waitFor({ state: "detached" });
         assert.equal(await page.locator(".jp-OutputArea-output.jp-mod-trusted").count(), 0);
         const widths = await page.locator(".jp-OutputArea-output img").evaluateAll((images) =>
