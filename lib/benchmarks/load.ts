@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { clusters, type Example, SPLITS } from "../examples/example.ts";
+import { asMetric } from "../metrics/metric.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
 import { type Benchmark, type Choices, GRADERS, type Loader } from "./benchmark.ts";
 import { boolQ } from "./boolq.ts";
@@ -87,7 +88,16 @@ export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptio
   try {
     const benchmark = await loader.load(reader(name, options), { ...options, variant });
     if (benchmark.examples.length === 0) throw new Error("None of its rows makes an example");
-    return { ...benchmark, examples: withOwnIds(withoutLeaks(benchmark.examples)) };
+    // Were the grader known by its code, a stored run would not reopen after any change to that.
+    const metric = {
+      ...asMetric(benchmark.task.metric),
+      settings: { benchmark: name, variant, grader: options.grader },
+    };
+    return {
+      ...benchmark,
+      task: { ...benchmark.task, metric },
+      examples: withOwnIds(withoutLeaks(benchmark.examples)),
+    };
   } catch (cause) {
     options.signal?.throwIfAborted();
     throw new Error(`Cannot load ${name}. ${(cause as Error).message}`, { cause });

@@ -27,6 +27,9 @@ export interface EmbeddedModel extends Model {
   close(): Promise<void>;
 }
 
+/** Each model is in memory once, however often a notebook's cell calls `embedded()`. */
+const residents = new Map<string, { dispatcher: Dispatcher; engine?: Engine }>();
+
 /** A model on this machine, SmolLM3-3B by default. Nothing is downloaded or loaded until the first call. */
 export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
   const { model = "HuggingFaceTB/SmolLM3-3B", quantization = "Q4_0", contextTokens = 8192, threads } = options;
@@ -35,8 +38,10 @@ export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
   }
   const source = locate(model, quantization, options.store);
   const identity = { weights: source.id, contextTokens }, price = { input: 0, output: 0 };
-  const dispatcher = new Dispatcher(identity, { concurrency: 1, retries: 0, backoffMs: 0, price });
-  let engine: Engine | undefined;
+  const key = JSON.stringify([identity, threads]);
+  const resident = residents.get(key) ??
+    { dispatcher: new Dispatcher(identity, { concurrency: 1, retries: 0, backoffMs: 0, price }) };
+  residents.set(key, resident);
   return {
     name: basename(model),
     identity,
@@ -44,19 +49,19 @@ export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
     contextTokens,
     chat(request, call = {}) {
       const send = async () => {
-        engine ??= await loadEngine(await source.file(options.progress ?? (() => {}), call.signal), {
+        resident.engine ??= await loadEngine(await source.file(options.progress ?? (() => {}), call.signal), {
           contextTokens,
           threads,
         });
-        return await engine.reply(request, call.draw ?? "", call.signal);
+        return await resident.engine.reply(request, call.draw ?? "", call.signal);
       };
       const draw = request.temperature ? call.draw : undefined; // All greedy draws are the same reply.
       const maxOutput = request.maxTokens ?? DEFAULT_MAX_TOKENS;
-      return dispatcher.dispatch({ request, maxOutput, send }, { ...call, draw });
+      return resident.dispatcher.dispatch({ request, maxOutput, send }, { ...call, draw });
     },
     async close() {
-      await engine?.close();
-      engine = undefined;
+      await resident.engine?.close();
+      resident.engine = undefined;
     },
   };
 }

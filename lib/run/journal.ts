@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import PQueue from "p-queue";
 import { type Spending, total } from "../models/meter.ts";
 import { History } from "../workflow/history.ts";
 import type { Step } from "../workflow/step.ts";
@@ -17,6 +18,7 @@ export class Journal {
   spent: Spending = total([]);
   readonly #file: string;
   readonly #spending: string;
+  readonly #turns = new PQueue({ concurrency: 1 });
   #sizes = "";
 
   private constructor(readonly folder: string) {
@@ -46,13 +48,15 @@ export class Journal {
     return Journal.read(folder);
   }
 
-  /** Does some work as the only writer, having caught up with what others wrote. */
-  async writing<T>(work: () => Promise<T>): Promise<T> {
-    using _ = this.#lock();
-    if (this.#sizes !== this.#measure()) this.#load(true);
-    const result = await work();
-    this.#sizes = this.#measure(); // After a failure, the next writer reads afresh.
-    return result;
+  /** Does some work as the only writer, after this journal's earlier work, having caught up with what others wrote. */
+  writing<T>(work: () => Promise<T>): Promise<T> {
+    return this.#turns.add(async () => {
+      using _ = this.#lock();
+      if (this.#sizes !== this.#measure()) this.#load(true);
+      const result = await work();
+      this.#sizes = this.#measure(); // After a failure, the next writer reads afresh.
+      return result;
+    });
   }
 
   /** Stores an entry, and returns it as a later reader will find it. */

@@ -2,6 +2,8 @@ import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { escape } from "./html.ts";
 
+const PADDING = 8;
+
 /** A plot as an SVG that stands alone, with its own background and ink. */
 export function toSvg(options: Plot.PlotOptions): string {
   const plot = Plot.plot({ ...options, document: parseHTML("<html></html>").document, figure: false });
@@ -10,10 +12,11 @@ export function toSvg(options: Plot.PlotOptions): string {
   plot.setAttribute("color", "#1b1e23");
   plot.setAttribute("font-family", "Helvetica, Arial, sans-serif");
   plot.setAttribute("font-size", "12");
-  return xml(plot).replace(">", '><rect width="100%" height="100%" fill="#fff"/>').replaceAll(
-    "var(--plot-background)",
-    "#fff",
-  );
+  // Plot sets its labels against the very edge, which shows on a dark page.
+  const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)) + 2 * PADDING);
+  plot.setAttribute("viewBox", `${-PADDING} ${-PADDING} ${width} ${height}`);
+  const background = `<rect x="-100%" y="-100%" width="300%" height="300%" fill="#fff"/>`;
+  return xml(plot).replace(">", `>${background}`).replaceAll("var(--plot-background)", "#fff");
 }
 
 /** linkedom writes HTML, which is not always XML. */

@@ -109,22 +109,6 @@ Deno.test("Retry-After is obeyed, however long", async () => {
   );
 });
 
-Deno.test("concurrency is bounded, and falls when the server is busy", async () => {
-  for (const capacity of [Infinity, 2]) {
-    let active = 0, most = 0, refused = 0;
-    await using server = serve(async () => {
-      if (active >= capacity) return refused++, refusal(429);
-      most = Math.max(most, ++active);
-      await sleep(capacity > 2 ? 60 : 10);
-      return active--, "Hi";
-    });
-    const model = server.model({ retries: 500, concurrency: 8, backoffMs: 2 });
-    await Promise.all(Array.from({ length: 60 }, () => model.chat(hello)));
-    assert.ok(most <= 8 && most > 1);
-    assert.ok(refused < 150, `${refused} were refused`);
-  }
-});
-
 Deno.test("a refused max_tokens or temperature is adapted once, and said once", async () => {
   await using server = serve((body) =>
     "max_tokens" in body

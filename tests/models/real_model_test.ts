@@ -37,6 +37,8 @@ Deno.test("a prefix is reused, and a reply does not depend on what came before i
   const cold = await tale("About a fox.");
   await tale("About a fox and a hen, please.");
   const warm = await tale("About a fox.");
+  const twin = await embedded({ model: file! }).chat({ messages: [system, ...ask("Hi").messages], maxTokens: 1 });
+  assert.ok(twin.usage.cached! > 100, "a second handle shares the loaded model");
   await model.chat({ ...ask("Something else"), maxTokens: 5 });
   assert.deepEqual([warm.text, (await tale("About a fox.")).text, cold.usage.cached], [cold.text, cold.text, 0]);
   assert.ok(warm.usage.cached! > 100);

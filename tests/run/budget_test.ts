@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { CapReached, judge, paretoSearch } from "reflectory";
-import { completion, journalOf, refusal, scratch, scripted, serve, toy, toyRun, toyTask } from "../support/scripted.ts";
+import { CapReached, judge, paretoSearch, split } from "reflectory";
+import {
+  completion,
+  journalOf,
+  refusal,
+  scratch,
+  scripted,
+  serve,
+  toy,
+  toyExamples,
+  toyRun,
+  toyTask,
+} from "../support/scripted.ts";
 
 const capped = (error: unknown) => assert.ok(error instanceof CapReached, String(error));
 
@@ -75,6 +86,15 @@ Deno.test("a cap on time ends a wait", async () => {
   const sent = server.requests.length;
   await run.step().then(() => assert.fail("it went on"), capped);
   assert.equal(server.requests.length, sent);
+});
+
+Deno.test("a slow first call does not use up a cap on time", async () => {
+  using folder = scratch();
+  let loading: Promise<void>;
+  const model = scripted((request) => (loading ??= sleep(1000)).then(() => toy(request)));
+  const data = split(toyExamples(5000), { sizes: [10, 10, 4000] });
+  const run = await (await toyRun(folder.path, { model, data, budget: { minutes: 3 } })).finish();
+  assert.equal(run.stopReason, "iterations");
 });
 
 Deno.test("a cap that cannot be kept is refused", async () => {

@@ -90,6 +90,8 @@ Deno.test("two handles on a folder take turns, and each sees the other's steps",
   await assert.rejects(b.step(), /already at work/);
   await working;
   assert.deepEqual([(await b.step()).iteration, (await a.step()).iteration], [2, 3]);
+  const inputs = ["new on topic0", "newer on topic0"];
+  assert.deepEqual(await Promise.all(inputs.map((input) => a.predict(input))), ["team0", "team0"]);
 });
 
 Deno.test("a hand edit spends no iteration, joins the search, and is not added twice", async () => {
