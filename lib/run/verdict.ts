@@ -74,7 +74,11 @@ export function verdict(evidence: Evidence): Verdict {
     [...before, ...after].every(({ score }) => score === 0 || score === 1)
   );
   const method = binary && passes === 1 && !metric.aggregate && units.length === n ? "Tango" : "bootstrap";
-  const difference = (sample: readonly Pair[][]) => scoreOf(sample.flat(), "after") - scoreOf(sample.flat(), "before");
+  const difference = (resample: readonly Pair[][]) => {
+    const sample: Pair[] = [];
+    for (const unit of resample) for (const pair of unit) sample.push(pair); // Several times faster than flat().
+    return scoreOf(sample, "after") - scoreOf(sample, "before");
+  };
   const interval = !usable
     ? undefined
     : candidate === 0
