@@ -1,108 +1,53 @@
-import { join, parse } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type Example, targetText } from "../examples/example.ts";
-import { readLabels } from "../metrics/labels.ts";
-import {
-  embedded,
-  endpoint,
-  exactMatch,
-  judge,
-  labelSet,
-  mathEquivalence,
-  type Metric,
-  type Model,
-  multipleChoice,
-  paretoSearch,
-  readExamples,
-  type RunOptions,
-  split,
-  type Splits,
-  type Task,
-  tokenF1,
-} from "../mod.ts";
+import { join } from "node:path";
+import { embedded, endpoint, type Model, paretoSearch, type RunOptions } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
 import type { ParetoOptions } from "../search/pareto.ts";
-import { benchmarkOf } from "./benchmark.ts";
-import { columnsOf, usage, UsageError } from "./command.ts";
+import { fromBenchmark } from "./benchmark.ts";
+import { usage, UsageError } from "./command.ts";
+import { fromFile, labelsIn, readTask } from "./file.ts";
 import type { Flags } from "./flags.ts";
 
-const metrics: Record<string, () => Metric> = {
-  exact: exactMatch,
-  f1: tokenF1,
-  labels: labelSet,
-  choice: multipleChoice,
-  math: mathEquivalence,
-  judge,
-};
-
-const bundled = (name: string) => fileURLToPath(new URL(`../../data/examples/${name}`, import.meta.url));
+/** A run, and what the user should know about it. */
+export interface Job {
+  folder: string;
+  options: RunOptions;
+  remarks: string[];
+}
 
 /** The quick preset keeps at most this many examples for calibration, and for the test. */
 const QUICK = { calibration: 30, test: 100 };
 
-/** The run that some flags ask for, and what the user should know about it. */
-export async function jobOf(
-  given: Flags,
-  signal?: AbortSignal,
-): Promise<{ folder: string; options: RunOptions; remarks: string[] }> {
-  const tickets = {
-    file: bundled("tickets.csv"),
-    input: ["text"],
-    target: "team",
-    "split-column": "split",
-    task: bundled("tickets.task.json"),
-  };
-  const load = benchmarkOf(given, signal);
-  if (given.file === undefined && (given.input || given.target)) {
-    throw new UsageError("--input and --target need a FILE");
-  }
-  const flags = { ...given.file === undefined && !load ? tickets : {}, ...given, file: given.file ?? tickets.file };
-  const { metric = "exact", seed, iterations } = flags, columns = load ? undefined : columnsOf(flags);
-  if (!Object.hasOwn(metrics, metric)) {
-    throw new UsageError(`--metric must be one of ${Object.keys(metrics).join(", ")}: received ${metric}`);
-  }
-  if (!load && !flags.target && metric !== "judge") {
-    throw new UsageError("--target must name a column, unless the metric is judge");
-  }
-
+/** The job that some flags ask for. */
+export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
+  const { benchmark, seed, iterations, cache } = flags;
   const served = flags["base-url"] !== undefined || flags.model !== undefined;
   const preset = flags.preset ?? (served ? "paper" : "quick");
   const optimizer = usage(() => paretoSearch({ strategy: flags.optimizer, preset, iterations } as ParetoOptions));
   const { model, reflector } = usage(() => served ? servedModels(flags) : embeddedModels(flags));
 
-  const benchmark = await load?.();
-  const stored = { ...benchmark?.task, ...flags.task ? await readTask(flags.task) : {} };
+  const material = benchmark === undefined ? await fromFile(flags) : await fromBenchmark(benchmark, flags, signal);
+  const { train, calibration, test } = material.data;
+  const data = preset === "quick" && !flags.split
+    ? { train, calibration: calibration.slice(0, QUICK.calibration), test: test.slice(0, QUICK.test) }
+    : material.data;
+
+  const stored = { ...material.task, ...flags.task && await readTask(flags.task), metric: material.task.metric };
   const { prompt = stored.prompt, description = stored.description } = flags;
   if (!prompt?.trim()) throw new UsageError("--prompt must give the seed prompt");
-  const task: Task = { ...stored, prompt, description, metric: benchmark?.task.metric ?? metrics[metric]() };
+  const held = served || benchmark || stored.labels || stored.schema ? {} : labelsIn(train, flags.metric);
+  const task = { ...stored, ...held, prompt, description };
 
-  let data: Splits = benchmark?.data ?? split(await readExamples(flags.file, columns!), { sizes: flags.split, seed });
-  if (preset === "quick" && !flags.split) {
-    data = { ...data, calibration: data.calibration.slice(0, QUICK.calibration), test: data.test.slice(0, QUICK.test) };
-  }
-  const remarks = [
-    `${optimizer.name} (${preset} preset) on ${model.name}, with ${data.train.length} training, ` +
-    `${data.calibration.length} calibration and ${data.test.length} test examples.`,
-  ];
-  if (!served && !benchmark && !task.labels && !task.schema && (metric === "exact" || metric === "labels")) {
-    task.labels = labelsIn(data.train, metric === "labels");
-    if (task.labels && metric === "labels") task.severalLabels = true;
-    if (task.labels) remarks.push(`Replies are held to the labels of the training set: ${task.labels.join(", ")}.`);
-  }
-
-  const source = benchmark ? [flags.benchmark, flags.variant].filter(Boolean) : [parse(flags.file).name];
-  const name = [...source, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
-  const options = {
-    task,
-    data,
-    optimizer,
-    model,
-    reflector,
-    seed,
-    cache: flags.cache,
-    budget: { calls: flags["max-calls"] },
+  const name = [material.name, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
+  const sizes =
+    `${train.length} training, ${data.calibration.length} calibration and ${data.test.length} test examples`;
+  return {
+    folder: flags.out ?? join("outputs", "runs", name),
+    options: { task, data, optimizer, model, reflector, seed, cache, signal, budget: { calls: flags["max-calls"] } },
+    remarks: [
+      `${optimizer.name} (${preset} preset) on ${model.name}, with ${sizes}.`,
+      ...held.labels ? [`Replies are held to the labels of the training set: ${held.labels.join(", ")}.`] : [],
+    ],
   };
-  return { folder: flags.out ?? join("outputs", "runs", name), options, remarks };
 }
 
 function servedModels(flags: Flags): { model: Model; reflector?: Model } {
@@ -118,19 +63,4 @@ function servedModels(flags: Flags): { model: Model; reflector?: Model } {
 function embeddedModels(flags: Flags): { model: Model; reflector?: Model } {
   if (flags.reflector) throw new Error("--reflector names a model of a server, so it needs --base-url or --model");
   return { model: embedded({ model: flags.embedded, quantization: flags.quantization as Quantization | undefined }) };
-}
-
-async function readTask(file: string): Promise<Partial<Task>> {
-  try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await Deno.readFile(file)));
-  } catch (cause) {
-    throw new Error(`Cannot read the task in ${file}: ${(cause as Error).message}`, { cause });
-  }
-}
-
-/** The labels of a task that looks like classification. Left free, a small model answers the input instead. */
-function labelsIn(train: readonly Example[], several: boolean): string[] | undefined {
-  const all = train.flatMap(({ target }) => several ? [...readLabels(target)] : [target].flat().map(targetText));
-  const labels = [...new Set(all)].filter(Boolean).sort();
-  return labels.length > 1 && labels.length <= Math.min(40, all.length / 2) ? labels : undefined;
 }

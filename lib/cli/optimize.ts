@@ -9,8 +9,8 @@ import { jobOf } from "./job.ts";
 await command("optimize", async () => {
   const flags = readFlags(Deno.args), terminal = new Terminal();
   if (flags.help) return console.log(HELP);
-  const signal = firstInterrupt(), { folder, options, remarks } = await jobOf(flags, signal);
-  const run = await openRun(folder, { ...options, signal });
+  const { folder, options, remarks } = await jobOf(flags, firstInterrupt());
+  const run = await openRun(folder, options);
   for (const remark of remarks) terminal.say(remark);
   if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
   if (run.estimate().calls.most > 0) terminal.say(estimateView(run.estimate()).text);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { labelsIn } from "../../lib/cli/file.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { finished, ROOT, start } from "../support/cli.ts";
 import { journalOf, refusal, scratch, serve, toy, toyExamples, toyTask } from "../support/scripted.ts";
@@ -110,4 +111,26 @@ Deno.test("task examples reads a file relative to where it was called", async ()
   );
   const examples = out.trim().split("\n").map((line) => JSON.parse(line));
   assert.deepEqual([examples.length, Object.keys(examples[0])], [300, ["id", "input", "target"]]);
+});
+
+Deno.test("Ctrl-C stops the command, and says that it can be resumed", async () => {
+  using folder = scratch();
+  const answer = Promise.withResolvers<string>();
+  await using server = serve(() => {
+    if (server.requests.length === 1) child.kill("SIGINT");
+    return answer.promise;
+  });
+  const child = job(folder.path, server.url)("a"), { code, err } = await finished(child);
+  answer.resolve("");
+  assert.deepEqual([code, /Interrupted. The same command/.test(err)], [1, true]);
+});
+
+Deno.test("a file's labels are found only where its targets repeat", () => {
+  const examples = (targets: string[]) => targets.map((target, i) => ({ id: `${i}`, input: "", target }));
+  assert.deepEqual(labelsIn(examples(["b", "A", "b", "A"])), { labels: ["A", "b"], severalLabels: false });
+  assert.deepEqual(labelsIn(examples(["b; a", "a", "b"]), "labels"), { labels: ["a", "b"], severalLabels: true });
+  assert.deepEqual([labelsIn(examples(["a", "b", "c", "a"])), labelsIn(examples(["a", "b", "a", "b"]), "f1")], [
+    {},
+    {},
+  ]);
 });
