@@ -67,7 +67,7 @@ Deno.test(
     using runs = scratch();
     const gate = Promise.withResolvers<void>(), held = Promise.withResolvers<void>();
     await using server = serve(async (body) => {
-      if (server.requests.length > 75) held.resolve(), await gate.promise; // By then, the first step has been made.
+      if (server.requests.length > 200) held.resolve(), await gate.promise; // By then, finish() is at work.
       return script(body);
     });
     // A copy, since JupyterLab saves what it runs.
@@ -81,6 +81,7 @@ Deno.test(
       `--port=${port}`,
       "--ip=127.0.0.1",
       "--no-browser",
+      `--FileCheckpoints.checkpoint_dir=${runs.path}`,
       "--allow-root",
       "--IdentityProvider.token=t",
       "--LabApp.expose_app_in_browser=True",
@@ -106,6 +107,9 @@ Deno.test(
         page.evaluate(([id, args]) => void (globalThis as any).jupyterapp.commands.execute(id, args), [id, args]);
       const output = (text: RegExp) => page.locator(".jp-OutputArea-output", { hasText: text }).first();
 
+      const pictures = Deno.env.get("REFLECTORY_SCREENSHOTS");
+      const photograph = (name: string) => pictures && page.screenshot({ path: join(pictures, `lab-${name}.png`) });
+
       for (const theme of ["Dark", "Light"]) {
         await output(/held-out examples/).waitFor();
         await command("apputils:change-theme", { theme: `JupyterLab ${theme}` });
@@ -122,8 +126,7 @@ Deno.test(
           ),
           /46, 160, 67/,
         );
-        const pictures = Deno.env.get("REFLECTORY_SCREENSHOTS");
-        if (pictures) await page.screenshot({ path: join(pictures, `lab-${theme}.png`) });
+        await photograph(theme);
       }
 
       await page.getByText("Deno | Idle").waitFor();
@@ -131,6 +134,8 @@ Deno.test(
       await command("notebook:run-all-cells");
       await held.promise;
       await page.locator(".jp-OutputArea-output progress").first().waitFor();
+      await page.locator(".jp-OutputArea-output:has(progress) img").waitFor();
+      await photograph("Live");
       await command("notebook:interrupt-kernel");
       await output(/Interrupted/).waitFor();
       gate.resolve();
