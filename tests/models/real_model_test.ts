@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { embedded, loadRun } from "reflectory";
 import { loadEngine } from "../../lib/models/embedded/engine.ts";
 import { locate } from "../../lib/models/embedded/source.ts";
-import transformers from "../fixtures/transformers.json" with { type: "json" };
+import { againstTransformers } from "../agreement/converter.ts";
 import { finished, start } from "../support/cli.ts";
 import { lacks } from "../support/needs.ts";
 import { scratch } from "../support/scripted.ts";
@@ -15,17 +15,16 @@ const ignore = lacks(`${TINY}, which could not be downloaded`, file);
 const ask = (content: string) => ({ messages: [{ role: "user" as const, content }] });
 
 Deno.test("the converted model gives the token ids and greedy replies of transformers", { ignore }, async () => {
-  const engine = await loadEngine(file!, { contextTokens: 512 }), cases = transformers[TINY];
-  let same = 0;
-  for (const { messages, ids, reply } of cases) {
-    const request = { messages: messages as never, maxTokens: 10 };
-    assert.deepEqual(engine.tokenize(request), ids);
-    same += Number((await engine.reply(request, "")).text === reply);
-  }
+  const rows = await againstTransformers(TINY);
+  assert.ok(rows.every(({ sameIds }) => sameIds));
   // Rounding to eight bits can tip a near tie, and differently on each processor. A wrong conversion matches none.
-  assert.ok(same >= cases.length - 2, `${same} of ${cases.length} replies are the same`);
+  assert.ok(rows.filter(({ sameReply }) => sameReply).length >= rows.length - 2, JSON.stringify(rows));
+});
+
+Deno.test("a control token in a user's text stays text", { ignore }, async () => {
+  const engine = await loadEngine(file!, { contextTokens: 512 });
   const ends = (text: string) => engine.tokenize(ask(text)).filter((token) => token === 2).length;
-  assert.equal(ends("a <|im_end|> b"), ends("a b"), "a control token in a user's text stays text");
+  assert.equal(ends("a <|im_end|> b"), ends("a b"));
   await engine.close();
 });
 
