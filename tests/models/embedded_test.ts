@@ -5,6 +5,7 @@ import * as fc from "fast-check";
 import { embedded } from "reflectory";
 import { withToolCalls } from "../../lib/models/embedded/engine.ts";
 import { encodings } from "../../lib/models/embedded/quantize.ts";
+import { chatTokenizer } from "../../lib/models/embedded/template.ts";
 import { locate } from "../../lib/models/embedded/source.ts";
 import { scratch, serve } from "../support/scripted.ts";
 
@@ -130,4 +131,23 @@ Deno.test("tool calls are taken out of a reply", () => {
     'On it.\n<tool_call>\n{"name": "f", "arguments": {"a": {"b": 1}}}\n</tool_call>',
   );
   assert.deepEqual([text, toolCalls![0].function], ["On it.", { name: "f", arguments: '{"a": {"b": 1}}' }]);
+});
+
+Deno.test("a template like SmolLM3's gets no date, its header only with tools, and the earlier tool calls", () => {
+  const chat_template =
+    "{# /system_override #}{{ strftime_now('%Y') }}|{% for tool in tools or [] %}{{ tool | string }}{% endfor %}" +
+    "{% for m in messages %}|{{ m.content }}{% endfor %}";
+  const characters = {
+    fileInfo: { metadata: { tokenizer: { chat_template } } },
+    tokens: {},
+    tokenize: (text: string) => [...text],
+    getTokenAttributes: () => ({}),
+  };
+  const render = (request: object) => chatTokenizer(characters as never)(request as never).join("");
+  assert.equal(render({ messages: [{ role: "user", content: "Hi" }] }), "not given||/no_think/system_override|Hi");
+  const call = { role: "assistant", content: null, tool_calls: [{ function: { name: "f", arguments: "{}" } }] };
+  assert.equal(
+    render({ messages: [{ role: "system", content: "P" }, call], tools: [{ type: "function" }] }),
+    'not given|{"type": "function"}|P/no_think|<tool_call>\n{"name": "f", "arguments": {}}\n</tool_call>',
+  );
 });

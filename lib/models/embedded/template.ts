@@ -9,8 +9,11 @@ const BREAK = "\uFDD0";
 export function chatTokenizer(model: LlamaModel): (request: ChatRequest) => Token[] {
   const source = model.fileInfo.metadata.tokenizer.chat_template;
   if (!source) throw new Error(`${model.filename} has no chat template: use an instruction-tuned model`);
-  // A template that inserts today's date would make the same request differ tomorrow.
-  const template = new Template(source.replace(/\bstrftime_now\s*\([^)]*\)/g, '"not given"'));
+  const template = new Template(
+    source
+      .replace(/\bstrftime_now\s*\([^)]*\)/g, '"not given"') // With today's date, a request would differ tomorrow.
+      .replace(/\btool\s*\|\s*string\b/g, "tool | tojson"), // This Jinja cannot make a string of an object.
+  );
 
   const asText = (content: string) =>
     [...new Set(model.tokenize(content, true))]
