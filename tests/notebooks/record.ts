@@ -3,4 +3,3 @@ import { setUpJupyter, succeed } from "../../lib/cli/jupyter.ts";
 
 const { python, env } = await setUpJupyter();
 for (const notebook of Deno.args) await succeed(python, [`${import.meta.dirname}/execute.py`, notebook, notebook], env);
-await succeed(Deno.execPath(), ["fmt", ...Deno.args]);

@@ -30,10 +30,15 @@ const settings = (url: string, runs: string) => ({
   REFLECTORY_RUNS: runs,
 });
 
-Deno.test("the notebook's cells type-check", async () => {
+// `deno check` and `deno lint` do not read notebooks, and `deno fmt --check` rejects even one that it has just formatted.
+Deno.test("the notebook's cells type-check, and are linted and formatted", async () => {
   const file = join(ROOT, "notebooks", "cells.check.ts");
-  Deno.writeTextFileSync(file, cellsOf(join(ROOT, NOTEBOOK)).map((cell: any) => cell.source.join("")).join("\n"));
-  await succeed(Deno.execPath(), ["check", "--quiet", file]).finally(() => Deno.removeSync(file));
+  Deno.writeTextFileSync(file, cellsOf(join(ROOT, NOTEBOOK)).map((cell: any) => `${cell.source.join("")}\n`).join(""));
+  try {
+    for (const tool of [["check"], ["lint"], ["fmt", "--check"]]) await succeed(Deno.execPath(), [...tool, "-q", file]);
+  } finally {
+    Deno.removeSync(file);
+  }
 });
 
 Deno.test("the notebook runs, and each cell after the first shows its result", async () => {
