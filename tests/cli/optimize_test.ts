@@ -59,10 +59,13 @@ Deno.test("a run that is killed, or refused one call in ten, ends the same as an
   const moments = [10, 45, 53, 80, 150, calls - 10];
   for (const moment of moments) {
     const child = optimize("killed");
-    trouble = () => void (server.requests.length === moment && child.kill("SIGKILL"));
+    trouble = () => {
+      if (server.requests.length < moment) return;
+      trouble = () => {};
+      child.kill("SIGKILL");
+    };
     assert.equal((await finished(child)).code, 137);
   }
-  trouble = () => {};
   assert.equal((await finished(optimize("killed"))).code, 0);
   assert.equal(journalOf(`${folder.path}/killed`), journalOf(`${folder.path}/whole`));
   assert.ok(server.requests.length <= calls + 16 * moments.length, "only the calls in flight are paid again");
