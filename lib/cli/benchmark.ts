@@ -1,4 +1,5 @@
 import { type BenchmarkName, loaderFor } from "../benchmarks/load.ts";
+import { PAPER } from "../examples/split.ts";
 import { loadBenchmark, split } from "../mod.ts";
 import { usage, UsageError } from "./command.ts";
 import type { Material } from "./file.ts";
@@ -18,7 +19,7 @@ export async function fromBenchmark(benchmark: string, flags: Flags, signal?: Ab
   const { task, examples } = await loadBenchmark(benchmark as BenchmarkName, options);
   const { train, calibration, test } = split(examples, { sizes: flags.split, seed });
   // A benchmark's own splits hold thousands, and every candidate is scored on all of calibration.
-  const [a, b, c] = flags.split ? [] : [100, 150, 150];
+  const [a, b, c] = flags.split ? [] : PAPER;
   const data = { train: train.slice(0, a), calibration: calibration.slice(0, b), test: test.slice(0, c) };
   return { name: variant ? `${benchmark}-${variant}` : benchmark, task, data };
 }

@@ -13,7 +13,8 @@ await command("optimize", async () => {
   const run = await openRun(folder, options);
   for (const remark of remarks) terminal.say(remark);
   if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
-  if (run.estimate().calls.most > 0) terminal.say(estimateView(run.estimate()).text);
+  const estimate = run.estimate();
+  if (estimate.calls.most > 0) terminal.say(estimateView(estimate).text);
   run.on((event) => {
     if (event.kind === "progress") terminal.bar(progressBar(event));
     if (event.kind === "step") terminal.say(stepSummary(event.step));

@@ -20,7 +20,8 @@ export interface SplitOptions {
   seed?: number;
 }
 
-const PAPER: Sizes = [100, 150, 150];
+/** The sizes that the reflector paper uses. */
+export const PAPER: Sizes = [100, 150, 150];
 
 /**
  * Splits examples at random: 100/150/150, or thirds of a smaller set. Examples with the same input or the same
@@ -59,7 +60,7 @@ function defaultSizes(n: number, [train, calibration, test]: number[], borrow: b
 }
 
 /** Sizes that share out `n` examples evenly. */
-export function thirds(n: number): Sizes {
+function thirds(n: number): Sizes {
   return [Math.floor(n / 3), Math.floor((n + 1) / 3), Math.ceil(n / 3)];
 }
 

@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import { type Spending, total } from "../models/meter.ts";
+import { digest } from "../statistics/digest.ts";
 import { History } from "../workflow/history.ts";
 import type { Step } from "../workflow/step.ts";
+import type { Prompts } from "../workflow/workflow.ts";
 import { appendLines, readLines } from "./lines.ts";
 import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
 
@@ -66,6 +68,12 @@ export class Journal {
     if (stored.kind === "test") this.tests.push(stored);
     else this.history = new History([...this.history.steps, stored]);
     return stored as T;
+  }
+
+  /** The tests of these prompts, oldest first. They go by content, since a fork numbers its candidates anew. */
+  testsOf(prompts: Prompts): Test[] {
+    const key = digest(prompts);
+    return this.tests.filter((test) => digest(test.prompts) === key);
   }
 
   charge(change: Partial<Spending>): void {

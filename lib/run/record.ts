@@ -114,8 +114,7 @@ export class RunRecord {
 
   /** The verdict on the best candidate, if it has been tested. */
   get verdict(): Verdict | undefined {
-    const { prompt } = this.best;
-    const verdict = this.journal.tests.findLast((test) => Object.values(test.prompts).join("\n\n") === prompt)?.verdict;
+    const verdict = this.journal.testsOf(this.best.prompts).at(-1)?.verdict;
     return verdict && this.screen.present(verdict, { kind: "verdict", verdict });
   }
 

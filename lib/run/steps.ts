@@ -1,7 +1,6 @@
 import type { Example } from "../examples/example.ts";
 import type { Session } from "../models/session.ts";
 import { objection } from "../reflection/brief.ts";
-import { digest } from "../statistics/digest.ts";
 import { seeded } from "../statistics/random.ts";
 import { type Pass, score } from "../workflow/evaluate.ts";
 import { calibration, compare } from "../workflow/history.ts";
@@ -102,22 +101,19 @@ export class Stepper {
         chosen: history.best(step, this.setup.program.metric),
       });
     }
-    const stored = this.#storedTests().at(-1);
+    const stored = this.journal.testsOf(this.#best).at(-1);
     if (stored?.verdict.unscored) await this.#test(stored.verdict.passes, stored);
   }
 
   /** The test of the best candidate, which is made only once. */
   async test(passes: number): Promise<Test> {
-    return this.#storedTests().findLast(({ verdict }) => verdict.passes === passes) ?? await this.#test(passes);
+    return this.journal.testsOf(this.#best).findLast(({ verdict }) => verdict.passes === passes) ??
+      await this.#test(passes);
   }
 
   get #best(): Prompts {
     const { candidates, chosen } = this.journal.history;
     return candidates[chosen]?.prompts ?? this.setup.program.seed;
-  }
-
-  #storedTests(): Test[] {
-    return this.journal.tests.filter(({ prompts }) => digest(prompts) === digest(this.#best));
   }
 
   async #test(passes: number, known?: Test): Promise<Test> {
