@@ -35,6 +35,9 @@ export { paretoSearch } from "./search/pareto.ts";
 export { strategies } from "./search/strategies.ts";
 export { candidateTable, outcomeTable } from "./analysis/tables.ts";
 export { exportRun } from "./views/report.ts";
+export * from "./exports/workflows.ts";
+export * from "./exports/baselines.ts";
+export * from "./exports/flare.ts";
 
 export type { Example, Input, Splits } from "./examples/example.ts";
 export type { Metric, MetricFunction, Score } from "./metrics/metric.ts";
