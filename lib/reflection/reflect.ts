@@ -83,7 +83,7 @@ export async function choose(
 }
 
 /** Opens the exchange, with as much evidence as fits. If the server finds that too long, it is halved. */
-async function open(
+export async function open(
   { reflector, evidence, maxTokens, labels }: Consultation,
   record: Reflection,
   settings: Omit<ChatRequest, "messages">,

@@ -94,7 +94,8 @@ export function judgeMessages(brief: Brief, cases: readonly Case[], rewrites: re
   )];
 }
 
-function user(...paragraphs: string[]): Message {
+/** A message of the user's, in paragraphs. */
+export function user(...paragraphs: string[]): Message {
   return { role: "user", content: paragraphs.join("\n\n") };
 }
 
@@ -115,7 +116,7 @@ function situation({ description, prompt }: Brief, cases: readonly Case[]): stri
 }
 
 /** In a fence that is longer than any inside it. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
   return `${fence}\n${text}\n${fence}`;
 }
