@@ -1,17 +1,22 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 
 const FORMAT = 1;
+
+/** The fetches under way for each file, from all its handles in this process. */
+const underWay = new Map<string, Promise<unknown>>();
 
 /** Replies by key, in SQLite. Each is stored as it arrives, and several processes may share the file. */
 export class ReplyCache {
   readonly #database: DatabaseSync;
   readonly #select: StatementSync;
   readonly #insert: StatementSync;
+  readonly #file: string;
   readonly #pending = new Map<string, Promise<unknown>>();
 
   constructor(file: string = ":memory:") {
     if (file !== ":memory:") Deno.mkdirSync(dirname(file), { recursive: true });
+    this.#file = file === ":memory:" ? crypto.randomUUID() : resolve(file);
     this.#database = open(file);
     this.#select = this.#database.prepare("SELECT reply FROM replies WHERE key = ?");
     this.#insert = this.#database.prepare("INSERT OR IGNORE INTO replies VALUES (?, ?)");
@@ -22,11 +27,16 @@ export class ReplyCache {
     const stored = this.#read<T>(key);
     if (stored !== undefined) return Promise.resolve(stored);
     if (!this.#pending.has(key)) {
+      // Another run's fetch may fail for that run's own reasons, such as its cap, so only its end is awaited.
+      const place = `${key} ${this.#file}`, again = () => this.through(key, fetch);
+      if (underWay.has(place)) return underWay.get(place)!.then(again, again);
       const storing = fetch().then((reply) => {
         this.#insert.run(key, JSON.stringify(reply));
         return this.#read(key); // If another process stored its reply first, that one stands.
       });
-      this.#pending.set(key, storing.finally(() => this.#pending.delete(key)));
+      const settled = storing.finally(() => (this.#pending.delete(key), underWay.delete(place)));
+      this.#pending.set(key, settled);
+      underWay.set(place, settled);
     }
     return this.#pending.get(key) as Promise<T>;
   }

@@ -47,6 +47,7 @@ export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
     identity,
     price,
     contextTokens,
+    concurrency: 1,
     chat(request, call = {}) {
       const send = async () => {
         resident.engine ??= await loadEngine(await source.file(options.progress ?? (() => {}), call.signal), {

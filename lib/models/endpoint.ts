@@ -85,7 +85,7 @@ export function endpoint(options: EndpointOptions): EndpointModel {
     return (await Promise.all(batches)).flatMap((batch) => batch.vectors);
   }
 
-  return { name: model, identity, price, contextTokens, chat, embed };
+  return { name: model, identity, price, contextTokens, concurrency: limits.concurrency, chat, embed };
 }
 
 /** Ollama drops what does not fit its context, and the only sign is a count that no tokenizer could reach. */

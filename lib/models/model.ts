@@ -83,6 +83,8 @@ export interface Model {
   readonly price?: Price;
   /** Room for a request and its reply, where known. */
   readonly contextTokens?: number;
+  /** How many requests it takes at once. */
+  readonly concurrency?: number;
   chat(request: ChatRequest, options?: CallOptions): Promise<Reply>;
 }
 

@@ -29,8 +29,8 @@ const REWRITE = 300;
 
 /** The cost of finishing and testing a run, without sending anything. Retries and cache hits are not counted. */
 export function estimate(setup: Setup, { history, spent }: Journal, tested: boolean): Estimate {
-  const { data, optimizer, program, model, reflector, budget } = setup;
-  const iterations = Math.max(0, optimizer.iterations - history.iterations);
+  const { data, optimizer, program, model, reflector, budget, test: { passes, rescore } } = setup;
+  const iterations = history.done ? 0 : Math.max(0, optimizer.iterations - history.iterations);
   const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length });
   const mean = (texts: string[]) => texts.reduce((sum, text) => sum + roughTokens(text), 0) / texts.length;
   const sent = (example: Example) => JSON.stringify(request(program.layout, program.layout.prompt, example));
@@ -63,13 +63,13 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
       evaluations: seed + steps * work.evaluations + (tested && iterations === 0 ? 0 : tests * data.test.length),
       reflections: steps * work.reflections,
     }, growth);
-  const least = whole(plan.least, 1, 0), most = whole(plan.most, 2, rewrite);
+  const least = whole(plan.least, rescore ? 2 * passes - 1 : passes, 0), most = whole(plan.most, 2 * passes, rewrite);
   const range = (key: keyof typeof most) => ({ least: least[key], most: most[key] });
 
   const warnings = (["calls", "tokens", "dollars"] satisfies (keyof Budget)[]).flatMap((cap) => {
     const left = (budget[cap] ?? Infinity) - spent[cap];
     if (!(most[cap] > left)) return [];
-    const fixed = whole(plan.most, 2, rewrite, 0)[cap], opening = `The cap of ${budget[cap]} ${cap}`;
+    const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap], opening = `The cap of ${budget[cap]} ${cap}`;
     if (fixed > left) return [`${opening} is too low to score the seed and test a new prompt.`];
     const sure = Math.floor(iterations * (left - fixed) / (most[cap] - fixed));
     return [

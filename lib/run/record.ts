@@ -5,7 +5,7 @@ import { wordCount } from "../reflection/brief.ts";
 import type { Candidate, Step } from "../workflow/step.ts";
 import { NODE, request } from "../workflow/task.ts";
 import type { Journal } from "./journal.ts";
-import type { Header } from "./schema.ts";
+import type { Header, Test } from "./schema.ts";
 import type { Screen } from "./screen.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -110,6 +110,11 @@ export class RunRecord {
 
   get spent(): Spending {
     return this.journal.spent;
+  }
+
+  /** Every look at the test set, oldest first. */
+  get tests(): readonly Test[] {
+    return this.journal.tests;
   }
 
   /** The verdict on the best candidate, if it has been tested. */

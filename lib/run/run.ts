@@ -10,7 +10,7 @@ import { type Estimate, estimate } from "./estimate.ts";
 import { Journal } from "./journal.ts";
 import { RunRecord } from "./record.ts";
 import type { RunEvent, Screen } from "./screen.ts";
-import { checkSame, headerOf, type RunOptions, type Setup, setUp } from "./setup.ts";
+import { checkSame, checkTest, headerOf, type RunOptions, type Setup, setUp, type TestOptions } from "./setup.ts";
 import { Stepper } from "./steps.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -22,8 +22,8 @@ export interface ForkOptions extends Partial<Pick<RunOptions, "optimizer" | "ref
 
 /** An optimization that can be stepped through. All that it does is in its folder, so it can be dropped at any time. */
 export class Run extends RunRecord {
-  /** Why `finish()` last stopped: the iterations were spent, or this cap was reached. */
-  stopReason?: "iterations" | keyof Budget;
+  /** Why `finish()` last stopped: the iterations were spent, the optimizer was done, or this cap was reached. */
+  stopReason?: "iterations" | "done" | keyof Budget;
   /** All that the user has been told since the run was opened. */
   readonly notices: string[] = [];
   readonly #setup: Setup;
@@ -70,8 +70,8 @@ export class Run extends RunRecord {
     this.stopReason = await this.#work({ searching: true, chart: true }, async (stepper) => {
       try {
         await stepper.seed();
-        while (this.iterations < iterations) await stepper.search();
-        return "iterations";
+        while (this.iterations < iterations && !this.journal.history.done) await stepper.search();
+        return this.journal.history.done ? "done" : "iterations";
       } catch (error) {
         if (!(error instanceof CapReached)) throw error;
         const message =
@@ -85,10 +85,21 @@ export class Run extends RunRecord {
   }
 
   /** Compares the best prompt with the seed on the test set. The same prompt gets its stored verdict again. */
-  async test({ passes = 1 }: { passes?: number } = {}): Promise<Verdict> {
-    if (!Number.isInteger(passes) || passes < 1) throw new RangeError(`'passes' must be 1 or more: received ${passes}`);
-    const { verdict } = await this.#work({}, (stepper) => stepper.test(passes));
+  async test(options: TestOptions = {}): Promise<Verdict> {
+    const { passes = this.#setup.test.passes, rescore = this.#setup.test.rescore } = options;
+    const checked = checkTest({ passes, rescore });
+    const { verdict } = await this.#work({}, (stepper) => stepper.test(checked));
     return this.screen.present(verdict, { kind: "verdict", verdict });
+  }
+
+  /** Tests the best prompt, and then every other calibrated one, each as a further look. `tests` holds them. */
+  async testCurve(): Promise<this> {
+    await this.#work({}, async (stepper) => {
+      const { chosen, calibrations } = this.journal.history;
+      const others = [...calibrations.keys()].filter((id) => id !== 0 && id !== chosen);
+      for (const id of [chosen, ...others]) await stepper.test(this.#setup.test, id);
+    });
+    return this;
   }
 
   /** Asks again for the calibration and test examples that are unscored, and for no others. */
@@ -127,7 +138,7 @@ export class Run extends RunRecord {
       header = headerOf(setup);
     const sameOptimizer = digest(header.optimizer) === digest(own.optimizer);
     const steps = history.steps.filter(({ iteration }) => iteration <= forkedAt)
-      .map((step) => sameOptimizer ? step : { ...step, memo: undefined });
+      .map((step) => sameOptimizer ? step : { ...step, memo: undefined, done: undefined });
     const journal = Journal.open(folder, { ...header, forkedAt }, [...steps, ...tests]);
     checkSame(folder, journal.header, { ...header, forkedAt: at ?? journal.header.forkedAt ?? forkedAt });
     return new Run(journal, this.screen, setup);
@@ -146,8 +157,9 @@ export class Run extends RunRecord {
 
   /** The lock and the cache are held only while there is work, so a run never needs closing. */
   #work<T>(mode: { searching?: boolean; chart?: boolean }, work: (stepper: Stepper) => Promise<T>): Promise<T> {
-    const { journal } = this, { budget, data, program } = this.#setup;
-    const testCalls = 2 * data.test.length * (Object.keys(program.seed).length + (program.metric.calls ?? 0));
+    const { journal } = this, { budget, data, program, test } = this.#setup;
+    const testCalls = 2 * test.passes * data.test.length *
+      (Object.keys(program.seed).length + (program.metric.calls ?? 0));
     return journal.writing(async () => {
       const meter = new Meter(budget, journal.spent, (change) => journal.charge(change));
       const cache = new ReplyCache(this.#setup.cache), watch = this.screen.watch(mode.chart ? this : undefined);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { exampleSchema, messageSchema, type Splits } from "../examples/example.ts";
 import type { Model, ToolCall } from "../models/model.ts";
+import type { Cost } from "../workflow/cost.ts";
 import type { Outcome, Step } from "../workflow/step.ts";
 import { type Layout, layoutSchema } from "../workflow/task.ts";
 import type { Prompts } from "../workflow/workflow.ts";
@@ -21,6 +22,8 @@ export interface Header {
   data: Splits;
   /** For a fork, the iteration that it left its parent after. */
   forkedAt?: number;
+  /** The texts of the examples, and all that could quote them, have been taken out. */
+  redacted?: true;
 }
 
 /** A look at the test set. */
@@ -31,6 +34,9 @@ export interface Test {
   seed: Outcome[][];
   best: Outcome[][];
   verdict: Verdict;
+  /** The later passes of the best prompt were drawn for this optimizer alone. */
+  rescored?: true;
+  cost?: { seed: Cost; best: Cost };
 }
 
 /** A line after the first. */
@@ -52,6 +58,7 @@ const header: z.ZodType<Header> = z.object({
   seed: z.int(),
   data: z.object({ train: examples, calibration: examples, test: examples }),
   forkedAt: id.optional(),
+  redacted: z.literal(true).optional(),
 });
 
 const toolCall: z.ZodType<ToolCall> = z.looseObject({
@@ -80,6 +87,9 @@ const outcomes = z.array(z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("unscored"), example: z.string(), reason: z.string() }),
 ]));
 
+const tally = z.object({ calls: id, input: z.number(), output: z.number(), unmetered: id }).optional();
+const cost = z.object({ task: tally, judge: tally, reflector: tally });
+
 const step = z.object({
   kind: z.enum(["seed", "search", "edit", "retry"]),
   iteration: id,
@@ -98,6 +108,7 @@ const step = z.object({
     node: z.string(),
     evidence: texts,
     messages: z.array(messageSchema),
+    diagnosis: z.string().optional(),
     candidate: id.optional(),
     failure: z.string().optional(),
     cut: z.string().optional(),
@@ -108,6 +119,9 @@ const step = z.object({
   chosen: id,
   note: z.string().optional(),
   memo: z.json().optional(),
+  measures: z.record(z.string(), z.number()).optional(),
+  done: z.literal(true).optional(),
+  cost: cost.optional(),
 });
 
 const verdict = z.object({
@@ -131,7 +145,15 @@ const verdict = z.object({
   beneficial: score,
 });
 
-const test = z.object({ kind: z.literal("test"), prompts, seed: z.array(outcomes), best: z.array(outcomes), verdict });
+const test = z.object({
+  kind: z.literal("test"),
+  prompts,
+  seed: z.array(outcomes),
+  best: z.array(outcomes),
+  verdict,
+  rescored: z.literal(true).optional(),
+  cost: z.object({ seed: cost, best: cost }).optional(),
+});
 const entry: z.ZodType<Entry> = z.discriminatedUnion("kind", [step, test]);
 
 /** Checks the first line. */

@@ -7,6 +7,23 @@ import type { Optimizer } from "../workflow/optimizer.ts";
 import { compile, type Task } from "../workflow/task.ts";
 import { FORMAT, type Header } from "./schema.ts";
 
+/** How the test set is scored. */
+export interface TestOptions {
+  /** How often each prompt answers it: once by default. */
+  passes?: number;
+  /**
+   * Draws the best prompt's later passes afresh for each optimizer, as the reflector paper does. A seed that won is
+   * then compared with itself, and its "gain" shows the noise between passes.
+   */
+  rescore?: boolean;
+}
+
+/** Refuses a number of passes that is none. */
+export function checkTest({ passes = 1, rescore = false }: TestOptions): Required<TestOptions> {
+  if (!Number.isInteger(passes) || passes < 1) throw new RangeError(`'passes' must be 1 or more: received ${passes}`);
+  return { passes, rescore: rescore && passes > 1 };
+}
+
 /** What a run is made of. */
 export interface RunOptions {
   task: Task;
@@ -21,12 +38,15 @@ export interface RunOptions {
   seed?: number;
   /** The reply cache, which runs may share: by default replies.sqlite in the run's folder. */
   cache?: string;
+  /** What `test()` does by default, and so what the estimate and the caps allow for. */
+  test?: TestOptions;
   /** Stops the work, as a notebook's Interrupt does. */
   signal?: AbortSignal;
 }
 
 /** The options, checked and complete. */
 export interface Setup extends Required<Omit<RunOptions, "signal">>, Pick<RunOptions, "signal"> {
+  test: Required<TestOptions>;
   program: ReturnType<typeof compile>;
 }
 
@@ -37,8 +57,9 @@ export function setUp(options: RunOptions, defaultCache: string): Setup {
   if (typeof model?.chat !== "function") throw new TypeError("A run needs a 'model', such as endpoint() or embedded()");
   if (!Number.isSafeInteger(seed)) throw new RangeError(`'seed' must be a whole number: received ${seed}`);
   checkBudget(budget);
+  const test = checkTest(options.test ?? {});
   const data = checkSplits(options.data), program = compile(task, SPLITS.flatMap((name) => data[name]));
-  return { task, data, optimizer, model, reflector, budget, seed, cache, signal, program };
+  return { task, data, optimizer, model, reflector, budget, seed, cache, signal, program, test };
 }
 
 /** The first line of the run's journal. */

@@ -1,7 +1,9 @@
 import type { Example } from "../examples/example.ts";
 import type { Session } from "../models/session.ts";
 import { objection } from "../reflection/brief.ts";
+import { digest } from "../statistics/digest.ts";
 import { seeded } from "../statistics/random.ts";
+import { type Cost, count } from "../workflow/cost.ts";
 import { type Pass, score } from "../workflow/evaluate.ts";
 import { calibration, compare } from "../workflow/history.ts";
 import { type Candidate, emptyProposal, type Evaluation, type Scores, type Step } from "../workflow/step.ts";
@@ -10,11 +12,14 @@ import type { Prompts } from "../workflow/workflow.ts";
 import type { Journal } from "./journal.ts";
 import type { Test } from "./schema.ts";
 import type { RunEvent } from "./screen.ts";
-import type { Setup } from "./setup.ts";
+import type { Setup, TestOptions } from "./setup.ts";
 import { verdict } from "./verdict.ts";
 
 /** Makes the entries of a journal, in one stretch of work. */
 export class Stepper {
+  /** The cost of the step that is being made. */
+  #cost: Cost = {};
+
   constructor(
     private readonly setup: Setup,
     private readonly journal: Journal,
@@ -41,7 +46,7 @@ export class Stepper {
     await this.seed();
     const { setup: { optimizer, program, data, reflector, seed }, journal: { history }, session } = this;
     const iteration = history.iterations + 1, tally = { done: 0, total: 0 };
-    const count = (key: keyof typeof tally) => {
+    const tick = (key: keyof typeof tally) => {
       tally[key]++;
       this.emit({ kind: "progress", label: `Iteration ${iteration}: reflecting`, ...tally });
     };
@@ -52,16 +57,22 @@ export class Stepper {
       description: program.layout.description,
       placeholders: promptFields(program.layout, data.train[0]),
       train: data.train,
+      calibration: data.calibration,
       metric: program.metric,
       reflector: {
         contextTokens: reflector.contextTokens,
-        ask(request, ...labels) {
-          count("total");
-          return session.ask(reflector, request, [seed, "reflector", ...labels].join("/")).finally(() => count("done"));
+        ask: async (request, ...labels) => {
+          tick("total");
+          const draw = [seed, "reflector", ...labels].join("/");
+          const reply = await session.ask(reflector, request, draw).finally(() => tick("done"));
+          count(this.#cost, "reflector", reply.usage);
+          return reply;
         },
       },
-      evaluate: ({ id, prompts }, examples, ...labels) =>
-        this.#score(`Iteration ${iteration}: trying candidate ${id}`, prompts, examples, ["train", ...labels]),
+      evaluate: ({ id, prompts }, examples, ...labels) => {
+        const split = data.calibration.includes(examples[0]) ? "calibration" : "train";
+        return this.#score(`Iteration ${iteration}: trying candidate ${id}`, prompts, examples, [split, ...labels]);
+      },
       calibrate: (candidate) => this.#calibrate(candidate),
       all: (jobs) => session.all(jobs),
       random: (...labels) => seeded(seed, ...labels),
@@ -101,38 +112,37 @@ export class Stepper {
         chosen: history.best(step, this.setup.program.metric),
       });
     }
-    const stored = this.journal.testsOf(this.#best).at(-1);
-    if (stored?.verdict.unscored) await this.#test(stored.verdict.passes, stored);
+    const { chosen } = this.journal.history, stored = this.journal.testsOf(this.#prompts(chosen)).at(-1);
+    if (stored?.verdict.unscored) {
+      await this.#test({ passes: stored.verdict.passes, rescore: stored.rescored ?? false }, chosen, stored);
+    }
   }
 
-  /** The test of the best candidate, which is made only once. */
-  async test(passes: number): Promise<Test> {
-    return this.journal.testsOf(this.#best).findLast(({ verdict }) => verdict.passes === passes) ??
-      await this.#test(passes);
+  /** The test of a candidate, which is made only once. */
+  async test(options: Required<TestOptions>, id: number = this.journal.history.chosen): Promise<Test> {
+    const same = ({ verdict, rescored }: Test) =>
+      verdict.passes === options.passes && Boolean(rescored) === options.rescore;
+    return this.journal.testsOf(this.#prompts(id)).findLast(same) ?? await this.#test(options, id);
   }
 
-  get #best(): Prompts {
-    const { candidates, chosen } = this.journal.history;
-    return candidates[chosen]?.prompts ?? this.setup.program.seed;
+  #prompts(id: number): Prompts {
+    return this.journal.history.candidates[id]?.prompts ?? this.setup.program.seed;
   }
 
-  async #test(passes: number, known?: Test): Promise<Test> {
-    const { setup: { data, program, seed }, journal: { history: { chosen, calibrations }, tests } } = this;
+  async #test({ passes, rescore }: Required<TestOptions>, chosen: number, known?: Test): Promise<Test> {
+    const { setup: { data, program, seed }, journal: { header, history: { calibrations }, tests } } = this;
+    const cost = structuredClone(known?.cost) ?? { seed: {}, best: {} };
     const run = async (side: "seed" | "best", prompts: Prompts) => {
-      const outcomes = [];
+      const outcomes = [], label = `Testing the ${side} prompt`;
       for (let pass = 0; pass < passes; pass++) {
-        const scores = await this.#score(
-          `Testing the ${side} prompt`,
-          prompts,
-          data.test,
-          ["test", pass],
-          known?.[side][pass],
-        );
-        outcomes.push(scores.outcomes);
+        const own = rescore && side === "best" && pass > 0 ? [digest(header.optimizer)] : [];
+        const more = { known: known?.[side][pass], cost: cost[side] };
+        outcomes.push((await this.#score(label, prompts, data.test, ["test", pass, ...own], more)).outcomes);
       }
       return outcomes;
     };
-    const before = await run("seed", program.seed), after = chosen === 0 ? before : await run("best", this.#best);
+    const before = await run("seed", program.seed), once = chosen === 0 && !rescore;
+    const after = once ? before : await run("best", this.#prompts(chosen));
     const { parent, child } = compare(
       calibrations.get(0) ?? { outcomes: [] },
       calibrations.get(chosen) ?? { outcomes: [] },
@@ -141,8 +151,10 @@ export class Stepper {
     const outcomes = { seed: before, best: after };
     return this.journal.append({
       kind: "test",
-      prompts: this.#best,
+      prompts: this.#prompts(chosen),
       ...outcomes,
+      rescored: rescore || undefined,
+      cost: once ? { ...cost, best: cost.seed } : cost,
       verdict: verdict({
         ...outcomes,
         examples: data.test,
@@ -157,7 +169,7 @@ export class Stepper {
 
   async #calibrate({ id, prompts }: Candidate, known?: Pass["known"]): Promise<Evaluation> {
     const label = id === 0 ? "Scoring the seed prompt" : `Calibrating candidate ${id}`;
-    return calibration(id, await this.#score(label, prompts, this.setup.data.calibration, ["calibration"], known));
+    return calibration(id, await this.#score(label, prompts, this.setup.data.calibration, ["calibration"], { known }));
   }
 
   #score(
@@ -165,18 +177,20 @@ export class Stepper {
     prompts: Prompts,
     examples: readonly Example[],
     labels: unknown[],
-    known?: Pass["known"],
+    { known, cost = this.#cost }: Pick<Pass, "known" | "cost"> = {},
   ): Promise<Scores> {
     const { program, model, reflector, seed } = this.setup;
     return score({ ...program, model, reflector, session: this.session }, prompts, examples, {
       draw: [seed, ...labels].join("/"),
       known,
+      cost,
       progress: (progress) => this.emit({ kind: "progress", label, ...progress }),
     });
   }
 
   #append(step: Step): Step {
-    const stored = this.journal.append(step);
+    const stored = this.journal.append({ ...step, cost: this.#cost });
+    this.#cost = {};
     this.emit({ kind: "step", step: stored });
     return stored;
   }

@@ -87,11 +87,12 @@ export function verdict(evidence: Evidence): Verdict {
     ? tangoInterval(fixed, broken, n, level)
     : bootstrapInterval(units, difference, level, evidence.random);
 
+  const bounded = interval && (candidate !== 0 || gain === 0); // A seed that was scored again differs only by noise.
   const figures = {
     finding: findingOf(interval, candidate),
     ...{ candidate, look, passes, n, unscored, seed, best, gain, level, calibrationGain },
-    low: interval ? Math.max(-1, interval.low) : null,
-    high: interval ? Math.min(1, interval.high) : null,
+    low: bounded ? Math.max(-1, interval.low) : null,
+    high: bounded ? Math.min(1, interval.high) : null,
     method: interval && candidate !== 0 ? method : null,
     calibrationGap: gain === null || calibrationGain === null ? null : calibrationGain - gain,
     adverse: right.length > 0 ? broken / right.length : null,

@@ -37,7 +37,7 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
     retry: () => null,
   }[step.kind]();
   const reflected = (reflection: Reflection) => {
-    const { purpose, candidate, evidence, cut, failure, copies = [], messages } = reflection;
+    const { purpose, candidate, evidence, cut, failure, copies = [], messages, diagnosis } = reflection;
     const child = purpose === "rewrite" && candidate !== undefined && candidates[candidate];
     const shown = evidence.map((id) => batch?.outcomes.find(({ example }) => example === id)).filter((seen) =>
       seen !== undefined
@@ -55,6 +55,7 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
         "What the reflector was sent, and what it said",
         messages.map(({ role, content }) => [line(role === "user" ? "User:" : "Reflector:"), block(content)]),
       ),
+      diagnosis && [line("Its diagnosis:"), block(diagnosis)],
       failure && line(badge("failed", "bad"), ` ${failure}`),
       child &&
       [

@@ -1,7 +1,8 @@
 import type { Example } from "../examples/example.ts";
 import { aggregate, type Metric, quoted, type Score, type Scoring, TOLERANCE } from "../metrics/metric.ts";
-import { isLostCall, type Model, ModelError } from "../models/model.ts";
+import { type ChatRequest, isLostCall, type Model, ModelError } from "../models/model.ts";
 import type { Session } from "../models/session.ts";
+import { type Cost, count, type Role } from "./cost.ts";
 import type { Program } from "./task.ts";
 import { isScored, type Outcome, type Scores } from "./step.ts";
 import { forward, type Output, type Prompts } from "./workflow.ts";
@@ -28,6 +29,8 @@ export interface Pass {
   /** Earlier outcomes on the same examples. Those that have a score are kept, and not asked for again. */
   known?: readonly Outcome[];
   progress?: (progress: Progress) => void;
+  /** Each reply is added to this. */
+  cost?: Cost;
 }
 
 /** Fewer examples than this cannot tell a server that is down from a few that always fail. */
@@ -42,7 +45,7 @@ export async function score(bench: Bench, prompts: Prompts, examples: readonly E
   const outcomes = await bench.session.all(examples.map(async (example, i): Promise<Outcome> => {
     let outcome: Outcome;
     try {
-      outcome = known.get(example.id) ?? await answer(bench, prompts, example, pass.draw);
+      outcome = known.get(example.id) ?? await answer(bench, prompts, example, pass);
     } catch (error) {
       if (!isLostCall(error)) throw error;
       if (error.kind === "outage" && isDown(outages.add(i), examples.length)) {
@@ -65,20 +68,20 @@ function isDown(outages: ReadonlySet<number>, examples: number): boolean {
   return outages.size >= FEW && (2 * outages.size > examples || [...Array(FEW).keys()].every((i) => outages.has(i)));
 }
 
-async function answer(bench: Bench, prompts: Prompts, example: Example, draw: string): Promise<Outcome> {
+async function answer(bench: Bench, prompts: Prompts, example: Example, { draw, cost = {} }: Pass): Promise<Outcome> {
   const { workflow, metric, model, reflector, session } = bench;
-  const trace = await forward(
-    workflow,
-    prompts,
-    example,
-    (request, node) => session.ask(model, request, `${draw}/${node}`),
-  );
+  const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
+    const reply = await session.ask(model, request, `${draw}/${label}`);
+    count(cost, role, reply.usage);
+    return reply;
+  };
+  const trace = await forward(workflow, prompts, example, (request, node) => ask("task", model, request, node));
   const output = Object.values(trace).at(-1)!, failures = new Set<unknown>();
   const scoring: Scoring = {
     toolCalls: output.toolCalls,
     trace: Object.fromEntries(Object.entries(trace).map(([node, { text }]) => [node, text])),
     ask: (request, label, judge = reflector) =>
-      session.ask(judge, request, `${draw}/${label}`).catch((error) => {
+      ask("judge", judge, request, label).catch((error) => {
         failures.add(error);
         throw error;
       }),

@@ -20,6 +20,11 @@ export class History {
     return this.steps.at(-1)?.iteration ?? 0;
   }
 
+  /** Whether the optimizer has said that it has no more to do. */
+  get done(): boolean {
+    return this.steps.findLast(({ kind }) => kind === "search")?.done ?? false;
+  }
+
   /** The best candidate so far. */
   get chosen(): number {
     return this.steps.at(-1)?.chosen ?? 0;

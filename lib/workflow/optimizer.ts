@@ -23,9 +23,13 @@ export interface Search {
   /** The placeholders that every prompt must keep. */
   placeholders: readonly string[];
   train: readonly Example[];
+  calibration: readonly Example[];
   metric: Pick<Metric, "aggregate">;
   reflector: Reflector;
-  /** Scores a candidate on training examples. Labels ask for fresh draws; without them, earlier replies are reused. */
+  /**
+   * Scores a candidate on examples of `train`, or of `calibration`. Labels ask for fresh draws; without them, earlier
+   * replies are reused, those of a calibration too.
+   */
   evaluate(candidate: Candidate, examples: readonly Example[], ...labels: (string | number)[]): Promise<Scores>;
   calibrate(candidate: Candidate): Promise<Evaluation>;
   /** Like `Promise.all`, but after a failure it sends nothing more, and keeps the replies that are on their way. */

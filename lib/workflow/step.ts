@@ -1,5 +1,6 @@
 import type { Score } from "../metrics/metric.ts";
 import type { Message } from "../models/model.ts";
+import type { Cost } from "./cost.ts";
 import type { Output, Prompts } from "./workflow.ts";
 
 /** An example that was answered and scored. */
@@ -59,6 +60,8 @@ export interface Reflection {
   evidence: string[];
   /** What was sent and said, in order. */
   messages: Message[];
+  /** What the reflector found wrong, where it was asked to say so. */
+  diagnosis?: string;
   /** The candidate that it wrote or chose. */
   candidate?: number;
   /** Why it gave none. */
@@ -94,12 +97,17 @@ export interface Proposal {
   note?: string;
   /** JSON that only the optimizer reads, and checks, in its next step. */
   memo?: unknown;
+  /** Figures of the optimizer's own, to plot by iteration. */
+  measures?: Record<string, number>;
+  /** The optimizer has nothing more to do, whatever iterations are left. */
+  done?: true;
 }
 
 /** One entry in the history of a run. Only a `search` step spends an iteration. */
 export interface Step extends Proposal {
   kind: "seed" | "search" | "edit" | "retry";
   iteration: number;
+  cost?: Cost;
 }
 
 /** A step in which nothing has happened yet. */
