@@ -1,1 +1,1 @@
-export {};
+export { flare } from "../search/flare.ts";

@@ -10,6 +10,7 @@ export function labelSet(): Metric {
   return {
     name: "micro-F1",
     settings: {},
+    objective: "Raise micro-F1: a missed label and a needless label cost the same.",
     score(output, example) {
       const given = readLabels(output), wanted = readLabels(targetOf(example));
       const missed = wanted.difference(given), wrong = given.difference(wanted);

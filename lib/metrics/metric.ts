@@ -28,6 +28,8 @@ export interface Metric {
   name: string;
   /** Tells the metric from others of its name when a run is reopened. Without it, the code of `score` does. */
   settings?: unknown;
+  /** What a good prompt achieves under this metric, for a reflector that is told the aim. */
+  objective?: string;
   /** Model calls for each example, for the estimate and the caps. */
   calls?: number;
   score(output: string, example: Example, scoring?: Scoring): Score | Promise<Score>;

@@ -25,6 +25,7 @@ export function retrievalAndGeneration({ generation, weight = 0.3, source = "con
   return {
     name: "retrieval and generation",
     settings: { generation: { name: inner.name, settings: inner.settings }, weight, source },
+    objective: `Retrieve the evidence (${weight} of the score), and answer rightly (the rest).`,
     calls: inner.calls,
     async score(output, example, scoring) {
       const { answer, evidence } = shapedTarget(example, target, "{ answer, evidence }");

@@ -29,6 +29,7 @@ export function toolCall({ tools, freeText = [] }: ToolCallOptions): Metric {
   return {
     name: "tool call",
     settings: { tools: digest(tools).slice(0, 12), freeText },
+    objective: "Get the right tool called, with the right arguments, as JSON that fits the tool's schema.",
     score(_output, example, scoring) {
       const targets = shapedTarget(example, calls, "{ name, arguments }, or a list of them");
       const unknown = targets.find(({ name }) => !schemas.has(name));

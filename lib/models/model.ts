@@ -22,11 +22,14 @@ export interface Tool {
   function: { name: string; description?: string; parameters?: Record<string, unknown> };
 }
 
-/** The shape of a reply. The embedded model is held to any of them, an endpoint only to a schema. */
+/**
+ * The shape of a reply. The embedded model is held to any of them, an endpoint only to a schema. A `preface` opens one
+ * line of text before the fence.
+ */
 export type ReplyFormat =
   | { labels: readonly string[]; several?: boolean }
   | { schema: Record<string, unknown> }
-  | { fenced: true };
+  | { fenced: true; preface?: string };
 
 /** One chat request. */
 export interface ChatRequest {

@@ -1,10 +1,15 @@
 import type { Llama, LlamaGrammar } from "node-llama-cpp";
 import type { ReplyFormat } from "../model.ts";
 
+const FENCED = '"```\\n" [^`\\n ] ("`"? [^`])* "```"';
+
 /** The grammar that holds a reply to a format. */
 export function grammarFor(llama: Llama, format: ReplyFormat): Promise<LlamaGrammar> {
   if ("schema" in format) return llama.createGrammarForJsonSchema(format.schema as never);
-  if ("fenced" in format) return llama.createGrammar({ grammar: 'root ::= "```\\n" [^`\\n ] ("`"? [^`])* "```"' });
+  if ("fenced" in format) {
+    const preface = format.preface ? `${JSON.stringify(format.preface)} [^\`\\n]+ "\\n" "\\n"? ` : "";
+    return llama.createGrammar({ grammar: `root ::= ${preface}${FENCED}` });
+  }
   const label = format.labels.map((label) => JSON.stringify(label)).join(" | ");
   const more = format.several ? `(", " label){0,${format.labels.length - 1}}` : "";
   return llama.createGrammar({ grammar: `root ::= label ${more}\nlabel ::= ${label}` });

@@ -1,0 +1,72 @@
+import { type Example, inputText, targetText } from "../../examples/example.ts";
+import type { Message } from "../../models/model.ts";
+import type { Brief } from "../../reflection/brief.ts";
+import type { Case } from "../../reflection/evidence.ts";
+import { fenced } from "../../reflection/templates.ts";
+
+/** How the reflector's reply begins. */
+export const DIAGNOSIS = "Diagnosis:";
+
+/** What is known of a validation example besides its texts, which may have been shortened. */
+export interface Mark {
+  correct: boolean;
+  score: number;
+  target: unknown;
+}
+
+/** All that FLARE tells the reflector, but for the validation examples' texts. */
+export interface Dossier extends Brief {
+  objective: string;
+  /** The node whose prompt is rewritten, if the workflow has several. */
+  node?: string;
+  references: readonly Example[];
+  /** The best prompt's validation score. */
+  score: number;
+  marks: ReadonlyMap<string, Mark>;
+  /** The latest rewrites, oldest first. */
+  recent: readonly { node?: string; text: string; score: number | null }[];
+}
+
+/** The one message of an iteration. What changes least comes first, for a prefix cache. */
+export function flareMessages(dossier: Dossier, cases: readonly Case[]): Message[] {
+  const { description, objective, node, references, prompt, score, marks, recent, placeholders, maxWords } = dossier;
+  const step = (name?: string) => name ? ` for the step "${name}"` : "";
+  const validation = cases.map(({ id, input, output, feedback }, i) => {
+    const { correct, score, target } = marks.get(id)!;
+    return lines(
+      `Validation ${i + 1}: ${correct ? "CORRECT" : "WRONG"}${score % 1 === 0 ? "" : ` (${points(score)})`}`,
+      { Input: input, Expected: targetText(target), Reply: output || "(nothing)", Feedback: score < 1 ? feedback : "" },
+    );
+  });
+  const paragraphs = [
+    lines("You improve the instruction of an assistant.", { Task: description, Objective: objective }),
+    ...references.map(({ input, target }, i) =>
+      lines(`Reference ${i + 1}`, { Input: inputText(input), Expected: targetText(target) })
+    ),
+    `The best instruction so far${step(node)} scores ${points(score)} in validation:\n${fenced(prompt)}`,
+    ...validation,
+    ...recent.map(({ node, text, score }, i) =>
+      `Recent attempt ${i + 1}${step(node)} ${score === null ? "could not be scored" : `scored ${points(score)}`}:\n` +
+      fenced(text)
+    ),
+    [
+      `Begin with "${DIAGNOSIS}" and say ${maxWords ? "in one short sentence " : ""}what causes the wrong replies.`,
+      `Then give a complete new instruction${step(node)} that removes those causes, between two lines of \`\`\`.`,
+      "The assistant will see only that instruction and a new input, so write general rules.",
+      placeholders.length > 0 && `Keep ${placeholders.map((name) => `{${name}}`).join(", ")}, and add no placeholder.`,
+      maxWords && `The instruction may have at most ${maxWords} words.`,
+    ].filter(Boolean).join(" "),
+  ];
+  return [{ role: "user", content: paragraphs.join("\n\n") }];
+}
+
+/** A heading over the fields that have a text. */
+function lines(heading: string, fields: Record<string, string | undefined>): string {
+  const filled = Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]));
+  return [heading, ...filled.map(([name, text]) => `${name}:${text.includes("\n") ? `\n${fenced(text)}` : ` ${text}`}`)]
+    .join("\n");
+}
+
+function points(score: number): string {
+  return `${Number((100 * score).toFixed(1))}%`;
+}
