@@ -51,10 +51,14 @@ export function isConversation(input: Input): input is readonly Message[] {
 /** An input as one text. */
 export function inputText(input: Input): string {
   if (typeof input === "string") return input;
-  const lines = isConversation(input)
-    ? input.map(({ role, content, tool_calls }) => [role, content ?? JSON.stringify(tool_calls)])
-    : Object.entries(input);
+  const lines = isConversation(input) ? input.map((turn) => [turn.role, turnText(turn)]) : Object.entries(input);
   return lines.map(([name, text]) => `${name}: ${text}`).join("\n");
+}
+
+/** What a message says, and then the tools that it calls. */
+function turnText({ content, tool_calls: calls }: Pick<Message, "content" | "tool_calls">): string {
+  const made = (calls ?? []).map(({ function: call }) => call ? `${call.name}(${targetText(call.arguments)})` : "");
+  return [content, ...made].filter(Boolean).join("\n");
 }
 
 /** A target as one text. */

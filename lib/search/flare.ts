@@ -157,7 +157,9 @@ function dossierOf(search: Search, settings: Settings, node: string, seen: reado
     references: search.train,
     score: calibrations.get(chosen)!.score!,
     marks: new Map(
-      seen.map(({ example: { id, target }, score }) => [id, { correct: score >= threshold - TOLERANCE, score, target }]),
+      seen.map((
+        { example: { id, target }, score },
+      ) => [id, { correct: score >= threshold - TOLERANCE, score, target }]),
     ),
     recent: memoSchema.parse(search.memo).map(({ candidate, node }) => {
       const { score, status } = calibrations.get(candidate)!, text = summarize(candidates[candidate].prompts[node]);
