@@ -1,1 +1,2 @@
-export {};
+export { gepa } from "../search/gepa.ts";
+export { fewShot, zeroShot } from "../search/shots.ts";

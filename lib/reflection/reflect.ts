@@ -1,11 +1,4 @@
-import {
-  type ChatRequest,
-  isLostCall,
-  type Message,
-  type ModelError,
-  type Reply,
-  roughTokens,
-} from "../models/model.ts";
+import { type ChatRequest, isLostCall, type Message, ModelError, type Reply, roughTokens } from "../models/model.ts";
 import type { Reflector } from "../workflow/optimizer.ts";
 import type { Reflection } from "../workflow/step.ts";
 import { type Brief, objection } from "./brief.ts";
@@ -55,6 +48,13 @@ export async function rewrite(consultation: Consultation, form: Form): Promise<R
   } catch (error) {
     if (!isLostCall(error)) throw error;
     return { record: { ...record, failure: error.message }, lost: error };
+  }
+}
+
+/** A reflector that answers nothing must not spend the iteration. An overflow is the parent's own fault. */
+export function insistOnReply(rewrites: readonly Pick<Rewrite, "lost">[]): void {
+  if (rewrites.every(({ lost }) => lost && lost.kind !== "overflow")) {
+    throw new ModelError("fatal", `The reflector gave no reply. Run again to resume. ${rewrites[0].lost!.message}`);
   }
 }
 

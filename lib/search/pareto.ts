@@ -1,30 +1,24 @@
 import { z } from "zod";
 import { codeOf } from "../metrics/metric.ts";
-import { ModelError } from "../models/model.ts";
 import { type Observation, observations } from "../reflection/evidence.ts";
-import { choose, rewrite } from "../reflection/reflect.ts";
+import { choose, insistOnReply, rewrite } from "../reflection/reflect.ts";
 import { addedRules, templates, wholePrompt } from "../reflection/templates.ts";
 import { sample, weightedChoice } from "../statistics/random.ts";
 import { compare } from "../workflow/history.ts";
 import type { Optimizer, Search } from "../workflow/optimizer.ts";
 import { emptyProposal, type Outcome, type Proposal } from "../workflow/step.ts";
 import { paretoFront } from "./front.ts";
+import { count, lookUp, type ReflectorSettings, reflectorShape, settle } from "./settings.ts";
 import { type Child, strategies, type Strategy, type StrategyName } from "./strategies.ts";
 
 /** The numbers of a Pareto search. */
-export interface ParetoSettings {
+export interface ParetoSettings extends ReflectorSettings {
   iterations: number;
   /** Training examples that the parent answers in each iteration. */
   batch: number;
   /** Groups of evidence, and so children, in each iteration. */
   children: number;
   groupSize: number;
-  /** The reflector's temperature. */
-  temperature: number;
-  /** The limit on the reflector's reply. */
-  maxTokens: number;
-  /** A cap on a prompt's length. The reflector is told it, and longer rewrites are rejected. */
-  maxWords?: number;
   /** In place of the neutral template, ask for a rule for each case and add them to the prompt: for small models. */
   addRules: boolean;
 }
@@ -41,15 +35,12 @@ const presets: Record<string, ParetoSettings> = {
   quick: { iterations: 5, batch: 15, children: 1, groupSize: 5, temperature: 0.3, maxTokens: 256, addRules: true },
 };
 
-const count = z.int().positive();
 const settingsSchema = z.strictObject({
   iterations: z.int().nonnegative(),
   batch: count,
   children: count,
   groupSize: count,
-  temperature: z.number().nonnegative(),
-  maxTokens: count,
-  maxWords: count.optional(),
+  ...reflectorShape,
   addRules: z.boolean(),
 });
 
@@ -58,9 +49,7 @@ export function paretoSearch(
   { strategy = "failures-only", preset = "paper", ...given }: ParetoOptions = {},
 ): Optimizer {
   const chosen = typeof strategy === "string" ? lookUp(strategies, strategy, "strategy") : strategy;
-  const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const { data: settings, error } = settingsSchema.safeParse({ ...lookUp(presets, preset, "preset"), ...changes });
-  if (error) throw new RangeError(`Cannot set up the search:\n${z.prettifyError(error)}`);
+  const settings = settle("the search", settingsSchema, lookUp(presets, preset, "preset"), given);
   const { iterations, ...fixed } = settings, { name, evidence, blind, template, select } = chosen;
   const own = chosen === strategies[name as StrategyName] ? undefined : codeOf([evidence, blind, template, select]);
   return {
@@ -80,11 +69,6 @@ export function paretoSearch(
       };
     },
   };
-}
-
-function lookUp<T>(choices: Readonly<Record<string, T>>, name: string, kind: string): T {
-  if (Object.hasOwn(choices, name)) return choices[name];
-  throw new RangeError(`There is no ${kind} "${name}". Choose from ${Object.keys(choices).join(", ")}.`);
 }
 
 /** Random streams and draws are named by the iteration alone, so that strategies differ only by their parts. */
@@ -117,10 +101,7 @@ async function step(search: Search, strategy: Strategy, settings: ParetoSettings
     const form = settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template);
     return rewrite({ ...consultation, evidence: blind ? [] : group, labels: ["rewrite", iteration, i] }, form);
   }));
-  // A reflector that answers nothing must not spend the iteration. An overflow is this parent's own fault.
-  if (rewrites.every(({ lost }) => lost && lost.kind !== "overflow")) {
-    throw new ModelError("fatal", `The reflector gave no reply. Run again to resume. ${rewrites[0].lost!.message}`);
-  }
+  insistOnReply(rewrites);
   const children = rewrites.flatMap(({ record, prompt }, i): Child[] => {
     const candidate = prompt === undefined
       ? undefined

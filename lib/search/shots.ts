@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { inputText } from "../examples/example.ts";
+import type { Metric } from "../metrics/metric.ts";
+import { sample } from "../statistics/random.ts";
+import type { Optimizer } from "../workflow/optimizer.ts";
+import { emptyProposal } from "../workflow/step.ts";
+import { conclude } from "./baseline.ts";
+import { labelledReply, withDemonstrations } from "./demonstrations.ts";
+import { count, settle } from "./settings.ts";
+
+/** The seed prompt as it is: the baseline that changes nothing. */
+export function zeroShot(): Optimizer {
+  const none = { evaluations: 0, reflections: 0 };
+  return {
+    name: "zero-shot",
+    settings: {},
+    iterations: 0,
+    step: ({ history }) =>
+      Promise.resolve({
+        ...emptyProposal(history.chosen, [history.chosen]),
+        note: "Zero-shot changes nothing.",
+        done: true,
+      }),
+    plan: () => ({ least: none, most: none, shown: 0 }),
+  };
+}
+
+/** Settings of `fewShot()`. */
+export interface FewShotOptions {
+  /** The numbers of demonstrations to try: 1, 3, 5 and 10 by default. */
+  sizes?: readonly number[];
+}
+
+/**
+ * The seed prompt with training examples drawn at random, in the number that does best on calibration.
+ *
+ * ```ts
+ * import { fewShot } from "reflectory";
+ *
+ * const fiveShot = fewShot({ sizes: [5] });
+ * ```
+ */
+export function fewShot(options: FewShotOptions = {}): Optimizer {
+  const settings = settle(
+    "few-shot",
+    z.strictObject({ sizes: z.array(count).min(1) }),
+    { sizes: [1, 3, 5, 10] },
+    options,
+  );
+  const sizesFor = (train: number) =>
+    [...new Set(settings.sizes.map((size) => Math.min(size, train)))].sort((a, b) => a - b);
+  return {
+    name: "few-shot",
+    settings,
+    iterations: 1,
+    async step(search) {
+      const { history, train, placeholders } = search, sizes = sizesFor(train.length);
+      const seed = history.candidates[0].prompts, node = Object.keys(seed).at(-1)!;
+      const shown = await Promise.all(
+        sample(train, sizes.at(-1)!, search.random("demonstrations")).map(async (example) => ({
+          input: inputText(example.input),
+          reply: await labelledReply(example, search.metric as Metric),
+        })),
+      );
+      const offers = sizes.map((size) => ({
+        ...seed,
+        [node]: withDemonstrations(seed[node], shown.slice(0, size), placeholders.length > 0),
+      }));
+      const step = await conclude(search, emptyProposal(history.chosen, [0]), offers);
+      const size = sizes[step.accepted.indexOf(step.chosen)];
+      const result = size ? `${size} did best (candidate ${step.chosen})` : "none could be scored";
+      return { ...step, note: `Of ${sizes.join(", ")} demonstrations, ${result}.` };
+    },
+    plan({ train, calibration }) {
+      const work = { evaluations: sizesFor(train).length * calibration, reflections: 0 };
+      return { least: work, most: work, shown: 0 };
+    },
+  };
+}
