@@ -80,7 +80,7 @@ async function step(search: Search, settings: GepaSettings): Promise<Proposal> {
     search.calibration.length,
   );
   const spent = evaluationsOf(counted);
-  if (spent >= budget && !counted.at(-1)!.done) {
+  if (spent >= budget && !history.done) {
     const note = `The budget of ${budget} evaluations allows no iteration, as ${spent} have been made.`;
     return { ...emptyProposal(history.chosen, [history.chosen]), note, done: true };
   }

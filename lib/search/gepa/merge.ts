@@ -58,7 +58,9 @@ function mergers({ history, random }: Search): Merger[][] {
   const lineages: Set<number>[] = [];
   for (const { parents } of candidates) lineages.push(new Set(parents.flatMap((id) => [id, ...lineages[id]])));
   const tried = new Set(
-    steps.filter(isMerge).map(({ parents, trials }) => digest([parents, candidates[trials[0].candidate].prompts])),
+    steps.filter(isMerge).flatMap(({ parents, trials }) =>
+      trials.map(({ candidate }) => digest([parents, candidates[candidate].prompts]))
+    ),
   );
   const pool = survivors(calibrations.values()).map(({ candidate }) => candidate);
   return pool.flatMap((x, i) =>
@@ -70,7 +72,7 @@ function mergers({ history, random }: Search): Merger[][] {
       const prefersFirst = (node: string) => Math.abs(lead) > TOLERANCE ? lead > 0 : random("tie", x, y, node)() < 0.5;
       return [...lineages[x].intersection(lineages[y])].flatMap((ancestor): Merger[] => {
         const prompts = combine(candidates[ancestor].prompts, a, b, prefersFirst);
-        const outdone = mean(ancestor) <= Math.min(mean(x), mean(y)) + TOLERANCE;
+        const outdone = calibrations.has(ancestor) && mean(ancestor) <= Math.min(mean(x), mean(y)) + TOLERANCE;
         return prompts && outdone && !tried.has(digest([[x, y], prompts])) ? [{ pair: [x, y], ancestor, prompts }] : [];
       });
     })

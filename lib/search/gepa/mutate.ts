@@ -1,5 +1,5 @@
 import { isSuccess } from "../../metrics/metric.ts";
-import { nodeObservations } from "../../reflection/nodes.ts";
+import { observations } from "../../reflection/evidence.ts";
 import { insistOnReply, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, wholePrompt } from "../../reflection/templates.ts";
 import { weightedChoice } from "../../statistics/random.ts";
@@ -27,7 +27,7 @@ export async function mutate(search: Search, settings: GepaSettings): Promise<Pr
   const before = await search.evaluate(parent, batch, "gepa", iteration);
   step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
 
-  const node = nextNode(history, parent.id), evidence = nodeObservations(before.outcomes, batch, node);
+  const node = nextNode(history, parent.id), evidence = observations(before.outcomes, batch);
   if (evidence.every(isSuccess)) return { ...step, note: "The parent's batch gave no failure to reflect on." };
   const { temperature, maxTokens, maxWords } = settings;
   const brief = { description, placeholders, prompt: parent.prompts[node], maxWords };
