@@ -11,10 +11,13 @@ import { type Columns, type ExampleSource, readExamples as read } from "./exampl
 import { split as splitExamples, type SplitOptions } from "./examples/split.ts";
 import { embedded as load, type EmbeddedModel, type EmbeddedOptions } from "./models/embedded.ts";
 import { evaluate as score, type Evaluated, type EvaluateOptions } from "./run/evaluate.ts";
+import type { StudyOptions } from "./run/grid.ts";
 import { Journal } from "./run/journal.ts";
 import { RunRecord } from "./run/record.ts";
+import { StudyRecord } from "./run/recording.ts";
 import { Run } from "./run/run.ts";
 import type { RunOptions } from "./run/setup.ts";
+import { Study } from "./run/study.ts";
 import { displayAs, inKernel, interruptSignal } from "./views/kernel.ts";
 import { screen, transferProgress } from "./views/screen.ts";
 import { examplesView, splitsView, tableView } from "./views/tables.ts";
@@ -34,6 +37,8 @@ export { bm25 } from "./retrieval/bm25.ts";
 export { paretoSearch } from "./search/pareto.ts";
 export { strategies } from "./search/strategies.ts";
 export { candidateTable, outcomeTable } from "./analysis/tables.ts";
+export { published } from "./analysis/published.ts";
+export { resultTable } from "./analysis/results.ts";
 export { exportRun } from "./views/report.ts";
 export * from "./exports/workflows.ts";
 export * from "./exports/baselines.ts";
@@ -49,7 +54,8 @@ export type { Strategy } from "./search/strategies.ts";
 export type { Optimizer } from "./workflow/optimizer.ts";
 export type { Step } from "./workflow/step.ts";
 export type { Task } from "./workflow/task.ts";
-export type { Benchmark, BenchmarkName, Run, RunOptions, RunRecord };
+export type { Figure } from "./views/figure.ts";
+export type { Benchmark, BenchmarkName, Run, RunOptions, RunRecord, Study, StudyOptions, StudyRecord };
 
 // In a kernel, Interrupt must never cost the user their variables, and any table that a cell ends in should show.
 if (inKernel()) {
@@ -122,6 +128,16 @@ export function openRun(folder: string, options: RunOptions): Promise<Run> {
 /** Reads a run for analysis, with no model and no key. */
 export function loadRun(folder: string): Promise<RunRecord> {
   return Promise.try(() => new RunRecord(Journal.read(folder), screen));
+}
+
+/** Starts a grid of runs in a folder, or resumes the one that is there. Nothing is spent until `finish()`. */
+export function openStudy(folder: string, options: StudyOptions): Promise<Study> {
+  return Promise.try(() => new Study(folder, options, screen));
+}
+
+/** Reads a study, or a copy that `save()` wrote, with no model and no key. */
+export function loadStudy(folder: string): Promise<StudyRecord> {
+  return Promise.try(() => StudyRecord.read(folder, screen));
 }
 
 /** Scores a task's prompt on some examples, without a search. */

@@ -20,7 +20,11 @@ export function readLines<T>(file: string, parse: (value: unknown, index: number
   return records;
 }
 
-/** Adds records to such a file, in one write. */
-export function appendLines(file: string, records: readonly unknown[], options: { flush?: boolean } = {}): void {
+/** Adds records to such a file, in one write. With the flag "w", they replace what it held. */
+export function appendLines(
+  file: string,
+  records: readonly unknown[],
+  options: { flush?: boolean; flag?: "w" } = {},
+): void {
   appendFileSync(file, records.map((record) => JSON.stringify(record) + "\n").join(""), options);
 }

@@ -139,6 +139,7 @@ const verdict = z.object({
   high: score,
   level: z.number(),
   method: z.enum(["Tango", "bootstrap"]).nullable(),
+  p: z.number().optional(),
   calibrationGain: score,
   calibrationGap: score,
   adverse: score,

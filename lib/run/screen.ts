@@ -3,6 +3,7 @@ import type { Progress } from "../workflow/evaluate.ts";
 import type { Scores, Step } from "../workflow/step.ts";
 import type { Estimate } from "./estimate.ts";
 import type { RunRecord, Standing } from "./record.ts";
+import type { StudyRecord } from "./recording.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** News from work in progress. */
@@ -14,6 +15,7 @@ export type RunEvent =
 /** Something that a cell can end in. */
 export type Subject =
   | { kind: "run"; run: RunRecord }
+  | { kind: "study"; study: StudyRecord }
   | { kind: "step"; step: Step; run: RunRecord }
   | { kind: "candidate"; candidate: Standing; run: RunRecord }
   | { kind: "verdict"; verdict: Verdict }
@@ -34,4 +36,6 @@ export interface Screen {
   present<T extends object>(value: T, subject: Subject): T;
   /** Starts a view of some work, with a live chart of the run if one is given. */
   watch(run?: RunRecord): Watch | undefined;
+  /** Starts a view of a study at work, under its estimate. */
+  follow(study: StudyRecord, estimate: Estimate): Watch;
 }

@@ -24,6 +24,8 @@ export interface Verdict {
   /** The interval's confidence: 0.95 at the first look, and 1 − 0.05 / k at look k. */
   level: number;
   method: "Tango" | "bootstrap" | null;
+  /** The p-value that goes with the interval, not adjusted for the look. */
+  p?: number;
   calibrationGain: number | null;
   /** The calibration gain less the test gain. */
   calibrationGap: number | null;
@@ -82,7 +84,7 @@ export function verdict(evidence: Evidence): Verdict {
   const interval = !usable
     ? undefined
     : candidate === 0
-    ? { low: 0, high: 0 }
+    ? { low: 0, high: 0, p: 1 }
     : method === "Tango"
     ? tangoInterval(fixed, broken, n, level)
     : bootstrapInterval(units, difference, level, evidence.random);
@@ -94,6 +96,7 @@ export function verdict(evidence: Evidence): Verdict {
     low: bounded ? Math.max(-1, interval.low) : null,
     high: bounded ? Math.min(1, interval.high) : null,
     method: interval && candidate !== 0 ? method : null,
+    ...interval && candidate !== 0 && { p: interval.p },
     calibrationGap: gain === null || calibrationGain === null ? null : calibrationGain - gain,
     adverse: right.length > 0 ? broken / right.length : null,
     beneficial: wrong.length > 0 ? fixed / wrong.length : null,

@@ -1,11 +1,13 @@
 import { quantileSorted, standardDeviation } from "simple-statistics";
-import { bisect, normalQuantile, tQuantile } from "./quantiles.ts";
+import { bisect, normalQuantile, normalTails, tQuantile, tTails } from "./quantiles.ts";
 import type { Random } from "./random.ts";
 
 /** A confidence interval. */
 export interface Interval {
   low: number;
   high: number;
+  /** The p-value that goes with it: an interval leaves out zero if its level is under 1 − p. */
+  p: number;
 }
 
 /**
@@ -20,7 +22,8 @@ export function tangoInterval(fixed: number, broken: number, n: number, level: n
     const share = (Math.sqrt(Math.max(0, b * b - 8 * n * c)) - b) / (4 * n);
     return (fixed - broken - n * delta) ** 2 <= z * z * n * (2 * share + delta * (1 - delta));
   };
-  return { low: bisect(plausible, gain, -1), high: bisect(plausible, gain, 1) };
+  const p = fixed === broken ? 1 : normalTails((fixed - broken) / Math.sqrt(fixed + broken));
+  return { low: bisect(plausible, gain, -1), high: bisect(plausible, gain, 1), p };
 }
 
 const RESAMPLES = 2000;
@@ -43,8 +46,10 @@ export function bootstrapInterval<T>(
   const error = standardDeviation(values.sort((a, b) => a - b)) * Math.sqrt(n / (n - 1));
   if (error < 1e-12) return undefined;
   const estimate = statistic(units), margin = tQuantile(1 - tail, n - 1) * error;
+  const contrary = values.filter((value) => Math.sign(estimate) * value < 1e-12).length;
   return {
     low: Math.min(estimate - margin, quantileSorted(values, tail)),
     high: Math.max(estimate + margin, quantileSorted(values, 1 - tail)),
+    p: Math.min(1, Math.max(tTails(estimate / error, n - 1), 2 * contrary / RESAMPLES)),
   };
 }

@@ -8,6 +8,16 @@ export function tQuantile(p: number, freedom: number): number {
   return Math.sqrt(freedom) * Math.tan(bisect((angle) => tWithin(angle, freedom) < 2 * p - 1, 0, Math.PI / 2));
 }
 
+/** The chance that a standard normal value is further from zero than `z`. */
+export function normalTails(z: number): number {
+  return Math.max(0, 2 - 2 * normalCdf(Math.min(8, Math.abs(z))));
+}
+
+/** The same for Student's t. */
+export function tTails(t: number, freedom: number): number {
+  return Math.max(0, 1 - tWithin(Math.atan(Math.abs(t) / Math.sqrt(freedom)), freedom));
+}
+
 /** The point between `from` and `to` at which a condition stops holding. */
 export function bisect(holds: (x: number) => boolean, from: number, to: number): number {
   for (let i = 0; i < 50; i++) {

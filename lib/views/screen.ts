@@ -1,22 +1,36 @@
 import type { Transfer } from "../models/download.ts";
-import type { RunRecord } from "../run/record.ts";
 import type { Screen, Subject, Watch } from "../run/screen.ts";
 import { progressChart } from "./charts.ts";
-import { badge, card, type Html, html, line, type View } from "./html.ts";
+import { badge, card, type Content, type Html, html, line, type View } from "./html.ts";
 import { displayAs, inKernel, interruptSignal, Output } from "./kernel.ts";
 import { candidateView, estimateView, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
+import { completion, runsTable, studyView } from "./study.ts";
 import { scoresView } from "./tables.ts";
 import { type Bar, progressBar, Terminal, transferBar } from "./terminal.ts";
 
-/** Joins a run to a notebook. Outside one, only its notices are shown. */
+/** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
 export const screen: Screen = {
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
   watch(run) {
-    if (inKernel()) return live(run);
+    if (inKernel()) return live(() => run && progressChart(run));
     return {
       hear: (event) => event.kind === "notice" && new Terminal().say(event.message),
       close: () => Promise.resolve(),
+    };
+  },
+  follow(study, estimate) {
+    const { html, text } = estimateView(estimate), terminal = new Terminal();
+    if (inKernel()) return live(() => [html, line(completion(study)), runsTable(study)]);
+    terminal.say(text);
+    return {
+      hear(event) {
+        if (event.kind === "notice") terminal.say(event.message);
+        if (event.kind === "progress") {
+          terminal.bar(progressBar({ ...event, label: `${completion(study)}. ${event.label}` }));
+        }
+      },
+      close: () => Promise.resolve(terminal.clear()),
     };
   },
 };
@@ -25,6 +39,8 @@ function viewOf(subject: Subject): View {
   switch (subject.kind) {
     case "run":
       return runView(subject.run);
+    case "study":
+      return studyView(subject.study);
     case "step":
       return stepView(subject.step, subject.run);
     case "candidate":
@@ -38,18 +54,21 @@ function viewOf(subject: Subject): View {
   }
 }
 
-/** A bar under the run's chart. When the work ends, only the notices stay, since its result shows the rest. */
-function live(run?: RunRecord): Watch {
+/** A bar under a heading, which is drawn anew after each step. When the work ends, only the notices stay, since its result shows the rest. */
+function live(heading: () => Content): Watch {
   const output = new Output(), notices = new Set<string>();
-  let chart = run && progressChart(run), latest = "", bar: Bar | undefined;
+  let drawn: Content, latest = "", bar: Bar | undefined;
   const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
   return {
     signal: interruptSignal(),
     hear(event) {
       if (event.kind === "notice") notices.add(event.message);
       if (event.kind === "progress") bar = progressBar(event);
-      if (event.kind === "step") [chart, latest] = [run && progressChart(run), stepSummary(event.step)];
-      output.update(() => ({ text: latest, html: card("", chart, line(latest), noticed(), bar && barView(bar)) }));
+      if (event.kind === "step") [drawn, latest] = [undefined, stepSummary(event.step)];
+      output.update(() => ({
+        text: latest,
+        html: card("", drawn ??= heading(), line(latest), noticed(), bar && barView(bar)),
+      }));
     },
     close: () =>
       notices.size === 0

@@ -1,18 +1,15 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
 import { readExamples } from "reflectory";
-import { setUpJupyter, succeed } from "../../lib/cli/jupyter.ts";
+import { setUpJupyter } from "../../lib/cli/jupyter.ts";
+import { browsing, launch } from "../support/browser.ts";
 import { ROOT } from "../support/cli.ts";
-import { lacks } from "../support/needs.ts";
+import { checkCells, execute, servedBy } from "../support/notebook.ts";
 import { fence, isReflection, scratch, serve } from "../support/scripted.ts";
 
 const NOTEBOOK = "notebooks/01-step-through.ipynb";
-const cellsOf = (file: string) =>
-  JSON.parse(Deno.readTextFileSync(file)).cells.filter((cell: any) => cell.cell_type === "code");
 const tickets = await readExamples(join(ROOT, "data/examples/tickets.csv"), { input: "text", target: "team" });
 
 /** Right on one more team's tickets for each rule that the prompt has gained. */
@@ -23,47 +20,16 @@ function script(body: any) {
   return ["Billing", "Repairs", "Shipping", "Software", "Sales"].indexOf(team) <= rules ? team : "Billing";
 }
 
-const settings = (url: string, runs: string) => ({
-  REFLECTORY_MODEL: "scripted",
-  OPENAI_BASE_URL: url,
-  OPENAI_API_KEY: "none",
-  REFLECTORY_RUNS: runs,
-});
-
-// `deno check` and `deno lint` do not read notebooks, and `deno fmt --check` rejects even one that it has just formatted.
-Deno.test("the notebook's cells type-check, and are linted and formatted", async () => {
-  const file = join(ROOT, "notebooks", "cells.check.ts");
-  Deno.writeTextFileSync(file, cellsOf(join(ROOT, NOTEBOOK)).map((cell: any) => `${cell.source.join("")}\n`).join(""));
-  try {
-    for (const tool of [["check"], ["lint"], ["fmt", "--check"]]) await succeed(Deno.execPath(), [...tool, "-q", file]);
-  } finally {
-    Deno.removeSync(file);
-  }
-});
+Deno.test("the notebook's cells type-check, and are linted and formatted", () => checkCells(NOTEBOOK));
 
 Deno.test("the notebook runs, and each cell after the first shows its result", async () => {
   using runs = scratch();
   await using server = serve(script);
-  const { python, env } = await setUpJupyter(), executed = join(runs.path, "executed.ipynb");
-  await succeed(python, ["tests/notebooks/execute.py", NOTEBOOK, executed], {
-    ...env,
-    ...settings(server.url, runs.path),
-  });
-  const outputs = cellsOf(executed).slice(1).map((cell: any) => cell.outputs);
+  const outputs = (await execute(NOTEBOOK, servedBy(server.url, runs.path))).slice(1);
   assert.deepEqual(outputs.map((shown: any[]) => shown.length), outputs.map(() => 1));
   assert.ok(outputs.slice(0, -2).every(([shown]: any[]) => shown.data["text/html"]));
   assert.match(JSON.stringify(outputs), /The gain is real/);
 });
-
-const executablePath = Deno.env.get("CHROMIUM") ?? Deno.env.get("PATH")!.split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name))).find(
-    existsSync,
-  );
-const browsing = {
-  ignore: lacks("Chromium, on PATH or named by CHROMIUM", executablePath),
-  sanitizeOps: false,
-  sanitizeResources: false,
-};
 
 Deno.test(
   "in JupyterLab, the saved outputs show untrusted in both themes, and Interrupt keeps the kernel",
@@ -96,13 +62,10 @@ Deno.test(
     const lab = new Deno.Command(python, {
       args: ["-m", "jupyterlab", ...flags],
       cwd: ROOT,
-      env: { ...env, ...settings(server.url, runs.path), JUPYTER_CONFIG_DIR: runs.path, JUPYTER_DATA_DIR: runs.path },
+      env: { ...env, ...servedBy(server.url, runs.path), JUPYTER_CONFIG_DIR: runs.path, JUPYTER_DATA_DIR: runs.path },
       stderr: "null",
     }).spawn();
-    const browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-quic", "--disable-background-networking"],
-    });
+    const browser = await launch();
     try {
       const page = await browser.newPage({ viewport: { width: 1200, height: 7000 } });
       page.setDefaultTimeout(90_000);

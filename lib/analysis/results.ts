@@ -1,0 +1,100 @@
+import { type ColumnTable, from } from "arquero";
+import { SPLITS } from "../examples/example.ts";
+import { isSuccess, TOLERANCE } from "../metrics/metric.ts";
+import { marksIn, masking } from "../run/mask.ts";
+import type { RunRecord } from "../run/record.ts";
+import type { Member, StudyRecord } from "../run/recording.ts";
+import { holm } from "../statistics/significance.ts";
+import { sum } from "../workflow/cost.ts";
+import { paired } from "../workflow/step.ts";
+
+/** A run's row, in a study of yours or of a paper's. Scores are in percent, and their differences in points. */
+export interface Result {
+  optimizer: string;
+  task: string;
+  /** Test examples. */
+  n: number;
+  /** The seed prompt's test score. */
+  baseline: number | null;
+  score: number | null;
+  gain: number | null;
+  /** The gain's 95% interval, and its p-value before and after Holm's adjustment. A seed that won has none. */
+  low: number | null;
+  high: number | null;
+  p: number | null;
+  holm: number | null;
+  calibrationGain: number | null;
+  /** The calibration gain less the test gain. */
+  gap: number | null;
+  /** In the first pass, the share of the seed's right answers that were lost, and of its wrong ones that were fixed. */
+  acr: number | null;
+  bcr: number | null;
+  /** The same, as counts. */
+  lost: number;
+  fixed: number;
+  /** The iteration that wrote the final prompt: 0 for the seed. */
+  iteration: number;
+  changed: boolean;
+}
+
+/** A row for each tested run of a study: a `Result`, its seed and tags, and how its search went. */
+export function resultTable({ runs }: Pick<StudyRecord, "runs">): ColumnTable {
+  const rows = runs.filter(({ run }) => run.verdict).map(rowOf), adjusted = withHolm(rows);
+  return from(adjusted, [...new Set(adjusted.flatMap(Object.keys))]);
+}
+
+/** Fills in `holm`. Every run counts towards the number of tests, even one that has no p-value. */
+export function withHolm<Row extends Pick<Result, "p">>(rows: readonly Row[]): (Row & Pick<Result, "holm">)[] {
+  const adjusted = holm(rows.map(({ p }) => p ?? 1));
+  return rows.map((row, i) => ({ ...row, holm: row.p === null ? null : adjusted[i] }));
+}
+
+function rowOf({ optimizer, task, seed, tags, run }: Member): Result {
+  const { best, verdict, proposals, steps } = run, test = run.tests.find((test) => test.verdict === verdict)!;
+  const { n, gain, method, low, high, p, calibrationGain, calibrationGap, adverse, beneficial } = verdict!;
+  const flips = paired(test.seed[0], test.best[0]).map(([a, b]) => Number(isSuccess(b)) - Number(isSuccess(a)));
+  const mask = masking(SPLITS.flatMap((name) => run.data[name]));
+  const cost = sum(steps.flatMap((step) => Object.values(step.cost ?? {}))), costed = steps.every((step) => step.cost);
+  const row = {
+    ...{ optimizer, task, seed, n },
+    ...inPercent({ baseline: verdict!.seed, score: verdict!.best, gain, low: method && low, high: method && high }),
+    ...{ p: p ?? null, holm: null },
+    ...inPercent({ calibrationGain, gap: calibrationGap, acr: adverse, bcr: beneficial }),
+    lost: flips.filter((flip) => flip < 0).length,
+    fixed: flips.filter((flip) => flip > 0).length,
+    ...{ iteration: best.iteration, changed: best.id !== 0, rounds: run.iterations },
+    ...improvements(run),
+    ...proposals,
+    words: best.words,
+    copied: Math.max(0, marksIn(mask(best.prompt)) - marksIn(mask(run.candidates[0].prompt))),
+    calls: costed ? cost.calls : null,
+    tokens: costed && cost.unmetered === 0 ? cost.input + cost.output : null,
+  };
+  const clash = Object.keys(tags).find((name) => name in row);
+  if (clash) throw new Error(`The tag "${clash}" has the name of a column of the results. Give it another.`);
+  return { ...row, ...tags };
+}
+
+function inPercent<Key extends string>(shares: Record<Key, number | null>): Record<Key, number | null> {
+  const entries = Object.entries<number | null>(shares).map((
+    [key, share],
+  ) => [key, share === null ? null : 100 * share]);
+  return Object.fromEntries(entries);
+}
+
+/** How many of the search's calibrated children beat their parent, and how many became the best. */
+function improvements({ steps, candidates }: RunRecord): { parentImprovements: number; bestImprovements: number } {
+  let parentImprovements = 0, bestImprovements = 0, best = -Infinity;
+  for (const { kind, evaluations } of steps) {
+    for (const { candidate, purpose, status, score } of evaluations) {
+      if (purpose !== "calibration" || status === "dropped" || score === null) continue;
+      const beats = (other: number | null) => kind === "search" && other !== null && score > other + TOLERANCE;
+      if (candidates[candidate].parents.every((parent) => beats(candidates[parent].score))) {
+        parentImprovements += Number(candidate !== 0);
+      }
+      if (beats(best)) bestImprovements++;
+      best = Math.max(best, score);
+    }
+  }
+  return { parentImprovements, bestImprovements };
+}

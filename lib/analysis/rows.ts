@@ -1,0 +1,24 @@
+import type { ColumnTable } from "arquero";
+import { mean } from "simple-statistics";
+
+/** A table's rows, once it is known to have some, and these columns. */
+export function rowsOf<Row>(table: ColumnTable, ...columns: (keyof Row & string)[]): Row[] {
+  if (typeof table?.columnNames !== "function") {
+    throw new TypeError("Expected an Arquero table, such as resultTable(study)");
+  }
+  if (table.numRows() === 0) throw new RangeError("The table has no rows. A run has one once it is tested.");
+  const names = table.columnNames(), missing = columns.find((column) => !names.includes(column));
+  if (missing) throw new RangeError(`The table needs a column "${missing}": it has ${names.join(", ")}`);
+  return table.objects() as Row[];
+}
+
+/** The values of a column, each once, in the order that they come. */
+export function distinct<Row, Column extends keyof Row>(rows: readonly Row[], column: Column): Row[Column][] {
+  return [...new Set(rows.map((row) => row[column]))];
+}
+
+/** The mean of the values that are known, or null if none is. */
+export function meanOf(values: readonly (number | null | undefined)[]): number | null {
+  const known = values.filter((value) => typeof value === "number");
+  return known.length > 0 ? mean(known) : null;
+}

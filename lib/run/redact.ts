@@ -1,0 +1,53 @@
+import { SPLITS, type Splits } from "../examples/example.ts";
+import { isScored, type Outcome, type Step } from "../workflow/step.ts";
+import type { Prompts } from "../workflow/workflow.ts";
+import { masking } from "./mask.ts";
+import type { RunRecord } from "./record.ts";
+import type { Entry, Header, Test } from "./schema.ts";
+
+const WITHHELD = "Withheld, as it may quote an example.";
+
+/**
+ * A run's journal with only its ids, scores, costs and prompts, and in those no span of an example. Each field that
+ * stays is named, so that a new one is left out until it is known to be safe.
+ */
+export function redacted(run: RunRecord): [Header, ...Entry[]] {
+  const { format, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
+  const mask = masking(SPLITS.flatMap((name) => run.data[name]));
+  const masked = (prompts: Prompts) =>
+    Object.fromEntries(Object.entries(prompts).map(([node, prompt]) => [node, mask(prompt)]));
+  const blank = SPLITS.map((name) => [name, run.data[name].map(({ id }) => ({ id, input: "" }))]);
+  const header: Header = {
+    ...{ format, optimizer, seed, forkedAt, redacted: true },
+    task: { prompt: mask(task.prompt), description: task.description && mask(task.description) },
+    metric: { name: metric.name },
+    model: { name: model.name, identity: {} },
+    reflector: { name: reflector.name, identity: {} },
+    data: Object.fromEntries(blank) as Splits,
+  };
+  const steps = run.steps.map((step): Step => {
+    const { kind, iteration, parents, trials, accepted, chosen, measures, done, cost } = step;
+    return {
+      ...{ kind, iteration, parents, trials, accepted, chosen, measures, done, cost },
+      candidates: step.candidates.map(({ id, prompts, parents }) => ({ id, prompts: masked(prompts), parents })),
+      evaluations: step.evaluations.map(({ candidate, purpose, status, score, n, outcomes }) => {
+        return { candidate, purpose, status, score, n, outcomes: outcomes.map(bare) };
+      }),
+      reflections: step.reflections.map(({ purpose, node, evidence, candidate, failure }) => {
+        return { purpose, node, evidence, messages: [], candidate, failure: failure && mask(failure) };
+      }),
+    };
+  });
+  const tests = run.tests.map(({ kind, prompts, seed, best, verdict, rescored, cost }): Test => ({
+    ...{ kind, prompts: masked(prompts), verdict, rescored, cost },
+    seed: seed.map((pass) => pass.map(bare)),
+    best: best.map((pass) => pass.map(bare)),
+  }));
+  return [header, ...steps, ...tests];
+}
+
+function bare(outcome: Outcome): Outcome {
+  if (!isScored(outcome)) return { kind: "unscored", example: outcome.example, reason: WITHHELD };
+  const { kind, example, score, counts, display } = outcome;
+  return { kind, example, score, counts, display, trace: {} };
+}

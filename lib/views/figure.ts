@@ -1,0 +1,146 @@
+import { dirname, extname } from "node:path";
+import * as Plot from "@observablehq/plot";
+import { sum } from "simple-statistics";
+import { escape, picture } from "./html.ts";
+import { displayAs } from "./kernel.ts";
+import { FONTS, toSvg } from "./svg.ts";
+
+/** A chart that stands alone. A cell that ends in one shows it. */
+export interface Figure {
+  svg: string;
+  /** The picture as a PNG, at twice its size by default. The text is set in the system's fonts. */
+  png(scale?: number): Promise<Uint8Array>;
+  /** Writes a .svg or a .png file. */
+  save(file: string): Promise<void>;
+}
+
+/** One plot of a figure. Its `title` is drawn above it. */
+export type Panel = Omit<Plot.PlotOptions, "title"> & { width: number; height: number; title?: string };
+
+/** An entry of a legend: a line, a symbol, or both. */
+export interface Key {
+  label: string;
+  color: string;
+  /** A dash pattern, or "none" for a solid line. Without it, there is no line. */
+  dash?: string;
+  symbol?: Plot.SymbolName;
+  hollow?: boolean;
+}
+
+/** What surrounds the panels. */
+export interface Frame {
+  title: string;
+  /** Whose numbers these are, and how to read them. */
+  note?: string;
+  legend?: readonly Key[];
+  /** Panels in a row: all of them by default. */
+  columns?: number;
+}
+
+/** Okabe and Ito's colours, which the colour-blind can tell apart. */
+export const COLORS: readonly string[] = ["#0072b2", "#e69f00", "#009e73", "#8e4fa8", "#d55e00", "#56b4e9", "#555555"];
+
+/** Shapes and dashes, for readers with no colour at all. */
+export const SYMBOLS: readonly Plot.SymbolName[] = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
+/** See `SYMBOLS`. */
+export const DASHES: readonly string[] = ["none", "7 3", "2 3", "9 3 2 3"];
+
+/** A generous guess at a label's width in pixels, as there is no browser to measure it. */
+export function textWidth(text: string, size: number = 12): number {
+  return size *
+    sum(
+      [...text].map((letter) =>
+        /[ilj.,:;()' -]/.test(letter) ? 0.34 : /[a-z\d]/.test(letter) ? 0.58 : letter < "\u2e80" ? 0.74 : 1
+      ),
+    );
+}
+
+const EDGE = 12;
+
+/** Panels under one title and legend. */
+export function figure(given: Panel | readonly Panel[], { title, note, legend = [], columns }: Frame): Figure {
+  const panels = [given].flat(),
+    rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
+  const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width))))), parts: string[] = [];
+  let y = EDGE;
+  const write = (text: string, size: number, style: string) => {
+    for (const line of wrapped(text.split(" "), (word) => textWidth(`${word} `, size), width - 2 * EDGE)) {
+      parts.push(
+        `<text x="${EDGE}" y="${(y += size + 4) - 4}" font-size="${size}" ${style}>${escape(line.join(" "))}</text>`,
+      );
+    }
+  };
+  const place = (panel: Panel, x: number) =>
+    parts.push(`<g transform="translate(${x} ${y})">${toSvg({ ...panel, title: undefined })}</g>`);
+  write(title, 15, 'font-weight="bold"');
+  if (note) write(note, 12, 'fill="#555"');
+  if (legend.length > 0) {
+    const panel = legendPanel(legend, width);
+    place(panel, 0);
+    y += panel.height;
+  }
+  for (const row of rows) {
+    const top = y += row.some(({ title }) => title) ? 24 : 4;
+    let x = 0;
+    for (const panel of row) {
+      place(panel, x);
+      const middle = x + (panel.width + (panel.marginLeft ?? 0) - (panel.marginRight ?? 0)) / 2;
+      const style = 'font-size="13" font-weight="bold" text-anchor="middle"';
+      if (panel.title) parts.push(`<text x="${middle}" y="${top - 5}" ${style}>${escape(panel.title)}</text>`);
+      x += panel.width;
+    }
+    y += Math.max(...row.map(({ height }) => height));
+  }
+  const height = Math.ceil(y), description = [title, note].filter(Boolean).join(". ");
+  const svg =
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
+    `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${escape(description)}</title>` +
+    `<rect width="100%" height="100%" fill="#fff"/>${parts.join("")}</svg>\n`;
+  return displayAs(standalone(svg), () => ({ html: picture(svg, description), text: description }));
+}
+
+function standalone(svg: string): Figure {
+  async function png(scale = 2): Promise<Uint8Array> {
+    const { Resvg } = await import("@resvg/resvg-js");
+    return new Resvg(svg, { fitTo: { mode: "zoom", value: scale } }).render().asPng();
+  }
+  async function save(file: string): Promise<void> {
+    const kind = extname(file).toLowerCase();
+    if (kind !== ".svg" && kind !== ".png") throw new RangeError(`A figure is saved as .svg or .png: received ${file}`);
+    await Deno.mkdir(dirname(file), { recursive: true });
+    await Deno.writeFile(file, kind === ".png" ? await png() : new TextEncoder().encode(svg));
+  }
+  return { svg, png, save };
+}
+
+/** Items in lines, none wider than `room` unless one item is. */
+function wrapped<T>(items: readonly T[], widthOf: (item: T) => number, room: number): T[][] {
+  const lines: T[][] = [];
+  let left = 0;
+  for (const item of items) {
+    if (lines.length === 0 || widthOf(item) > left) [left, lines[lines.length]] = [room, []];
+    lines.at(-1)!.push(item);
+    left -= widthOf(item);
+  }
+  return lines;
+}
+
+function legendPanel(legend: readonly Key[], width: number): Panel {
+  const sample = legend.some(({ dash }) => dash) ? 40 : 14;
+  const column = Math.max(...legend.map(({ label }) => textWidth(label))) + sample + 20;
+  const own = ({ label }: Key) => textWidth(label) + sample + 20, room = width - 2 * EDGE;
+  const widthOf = sum(legend.map(own)) <= room ? own : () => column; // Several lines are set in columns.
+  const lines = wrapped(legend, widthOf, room), height = 19 * lines.length + 14;
+  const marks = lines.flatMap((line, row) =>
+    line.flatMap(({ label, color, dash, symbol, hollow }, i) => {
+      const x = 4 + sum(line.slice(0, i).map(widthOf)), y = 16 + 19 * row;
+      return [
+        dash && Plot.line([[x, y], [x + sample, y]], { stroke: color, strokeWidth: 1.8, strokeDasharray: dash }),
+        symbol && Plot.dot([[x + sample / 2, y]], { symbol, r: 4.5, stroke: color, fill: hollow ? "#fff" : color }),
+        Plot.text([[x + sample + 5, y]], { text: () => label, textAnchor: "start" }),
+      ].filter((mark) => typeof mark === "object");
+    })
+  );
+  const pixels = { type: "identity", axis: null } as const;
+  return { width, height, margin: 0, x: pixels, y: pixels, marks };
+}

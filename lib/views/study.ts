@@ -1,0 +1,42 @@
+import { sum } from "simple-statistics";
+import type { StudyRecord } from "../run/recording.ts";
+import { percent, points } from "../run/verdict.ts";
+import { badge, card, counted, fold, type Html, line, table, type View } from "./html.ts";
+
+/** Whose numbers a study's are: its models, and its sizes. */
+export function provenance({ runs }: StudyRecord): string {
+  const list = (names: string[]) => [...new Set(names)].join(", ");
+  const models = list(runs.map(({ run }) => run.settings.model.name));
+  const reflectors = list(runs.map(({ run }) => run.settings.reflector.name));
+  const whose = runs.every(({ run }) => run.settings.redacted) ? "Recorded runs" : "Your runs";
+  return `${whose} of ${models}${reflectors === models ? "" : `, rewritten by ${reflectors}`}`;
+}
+
+/** How many runs are tested. */
+export function completion({ runs }: StudyRecord): string {
+  return `${runs.filter(({ run }) => run.tests.length > 0).length} of ${counted(runs.length, "run")} tested`;
+}
+
+/** A study so far: its tallies, and a row for each run. */
+export function studyView(study: StudyRecord): View {
+  const [asked, parsed, accepted] = (["asked", "parsed", "accepted"] as const)
+    .map((key) => sum(study.runs.map(({ run }) => run.proposals[key])));
+  const share = (part: number, whole: number) => whole > 0 ? ` (${percent(part / whole)})` : "";
+  const tally = `Proposals: ${asked} asked for, ${parsed} parsed${share(parsed, asked)}, and of those ` +
+    `${accepted} accepted${share(accepted, parsed)}.`;
+  const title = `${provenance(study)}: ${completion(study)}`;
+  return { text: `${title}\n${tally}`, html: card(title, line(tally), runsTable(study)) };
+}
+
+/** Each run's state. A long list is folded away. */
+export function runsTable({ runs }: StudyRecord): Html {
+  const rows = runs.map(({ task, optimizer, seed, run }) => {
+    const { verdict, proposals: { asked, parsed, accepted } } = run;
+    const tint = verdict?.finding === "gain" ? "good" : verdict?.finding === "loss" ? "bad" : "plain";
+    const interval = verdict?.method ? ` (${points(verdict.low)} to ${points(verdict.high)})` : "";
+    const result = verdict ? [points(verdict.gain) + interval, badge(verdict.finding, tint)] : ["", ""];
+    return [task, optimizer, seed, run.iterations, `${asked} / ${parsed} / ${accepted}`, ...result];
+  });
+  const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "taken alone"];
+  return runs.length > 20 ? fold("Every run", table(head, rows)) : table(head, rows);
+}

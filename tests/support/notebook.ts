@@ -1,0 +1,35 @@
+// deno-lint-ignore-file no-explicit-any
+import { basename, join } from "node:path";
+import { setUpJupyter, succeed } from "../../lib/cli/jupyter.ts";
+import { ROOT } from "./cli.ts";
+import { scratch } from "./scripted.ts";
+
+export const cellsOf = (file: string): any[] =>
+  JSON.parse(Deno.readTextFileSync(file)).cells.filter((cell: any) => cell.cell_type === "code");
+
+/** The environment that points a notebook at a scripted server. */
+export const servedBy = (url: string, runs: string) => ({
+  REFLECTORY_MODEL: "scripted",
+  OPENAI_BASE_URL: url,
+  OPENAI_API_KEY: "none",
+  REFLECTORY_RUNS: runs,
+});
+
+/** `deno check` and `deno lint` do not read notebooks, and `deno fmt --check` rejects even one that it has just formatted. */
+export async function checkCells(notebook: string) {
+  const file = join(ROOT, "notebooks", `${basename(notebook)}.check.ts`);
+  Deno.writeTextFileSync(file, cellsOf(join(ROOT, notebook)).map((cell) => `${cell.source.join("")}\n`).join(""));
+  try {
+    for (const tool of [["check"], ["lint"], ["fmt", "--check"]]) await succeed(Deno.execPath(), [...tool, "-q", file]);
+  } finally {
+    Deno.removeSync(file);
+  }
+}
+
+/** Runs a notebook in a kernel, and returns each code cell's outputs. */
+export async function execute(notebook: string, settings: Record<string, string> = {}): Promise<any[][]> {
+  using folder = scratch();
+  const { python, env } = await setUpJupyter(), executed = join(folder.path, "executed.ipynb");
+  await succeed(python, ["tests/notebooks/execute.py", notebook, executed], { ...env, ...settings });
+  return cellsOf(executed).map((cell) => cell.outputs);
+}
