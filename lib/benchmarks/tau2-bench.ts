@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { expectedCalls } from "../examples/calls.ts";
 import type { Example } from "../examples/example.ts";
 import { toolCall } from "../metrics/tools.ts";
 import type { Message, Tool } from "../models/model.ts";
@@ -81,26 +82,17 @@ function acceptedCalls(messages: Simulation["messages"]) {
   return ({ tool_calls }: z.infer<typeof message>) => (tool_calls ?? []).filter(({ id }) => accepted.has(id));
 }
 
-/** An example for each call. Calls that were made together become turns of their own, and may come in any order. */
+/** An example for each call that was accepted. */
 function callsOf({ id, task_id, messages }: Simulation): Example[] {
-  const history: Message[] = [], examples: Example[] = [], accepted = acceptedCalls(messages);
-  for (const turn of messages.slice(messages.findIndex(({ role }) => role === "user"))) {
-    if (turn.role !== "tool" && !turn.tool_calls?.length) {
-      history.push({ role: turn.role, content: turn.content ?? "" });
-    }
-    const open = accepted(turn);
-    for (const call of turn.tool_calls ?? []) {
-      if (call === open[0]) {
-        const target = open.map(({ name, arguments: args }) => ({ name, arguments: args }));
-        examples.push({ id: `${id}/${examples.length + 1}`, input: [...history], target, group: `task ${task_id}` });
-        open.shift();
-      }
-      const made = { name: call.name, arguments: JSON.stringify(call.arguments) };
-      history.push(
-        { role: "assistant", content: null, tool_calls: [{ id: call.id, type: "function", function: made }] },
-        { role: "tool", content: messages.find(({ id }) => id === call.id)?.content ?? "", tool_call_id: call.id },
-      );
-    }
-  }
-  return examples;
+  const accepted = new Set(messages.flatMap(acceptedCalls(messages)).map(({ id }) => id));
+  const input = messages.slice(messages.findIndex(({ role }) => role === "user")).map((turn): Message => ({
+    role: turn.role,
+    content: turn.tool_calls?.length ? null : turn.content ?? "",
+    tool_call_id: turn.id ?? undefined,
+    tool_calls: turn.tool_calls?.map(({ id, name, arguments: given }) => {
+      return { id, type: "function", function: { name, arguments: JSON.stringify(given) } };
+    }),
+  }));
+  if (accepted.size === 0) return [];
+  return expectedCalls([{ id, input, group: `task ${task_id}` }], { keep: (call) => accepted.has(call.id) });
 }

@@ -10,8 +10,8 @@ export type ExampleSource = string | readonly object[] | { objects(): object[] }
 export interface Columns {
   /** One column gives a text, or a conversation if it holds messages. A list of columns gives named fields. */
   input: string | readonly string[];
-  /** Leave it out where a judge needs no right answer. */
-  target?: string;
+  /** A list of columns gives an object of their values. Leave it out where a judge needs no right answer. */
+  target?: string | readonly string[];
   /** By default, examples are numbered from 1. */
   id?: string;
   group?: string;
@@ -38,14 +38,14 @@ export async function readExamples(source: ExampleSource, columns: Columns): Pro
   const { input, target, id, group, split, blankTargets } = columns;
   try {
     if (!input?.length) throw new Error("'input' must name a column");
-    if (target !== undefined && [input].flat().some((name) => columnKey(name) === columnKey(target))) {
-      throw new Error(`"${target}" cannot be both an input and the target`);
-    }
+    const targets = [target ?? []].flat(), inputs = [input].flat().map(columnKey);
+    const both = targets.find((name) => inputs.includes(columnKey(name)));
+    if (both) throw new Error(`"${both}" cannot be both an input and the target`);
     const wanted = [input, target, id, group, split].flat().filter((name) => name !== undefined);
     const rows = typeof source === "string"
       ? await readRows(source, wanted)
       : fromRecords("objects" in source ? source.objects() : source, wanted, (i) => `row ${i + 1}`);
-    const kept = blankTargets === "skip" && target ? rows.filter((row) => !isBlank(row.cells[target])) : rows;
+    const kept = rows.filter(({ cells }) => blankTargets !== "skip" || !targets.some((name) => isBlank(cells[name])));
     if (kept.length === 0) throw new Error("it has no rows");
     return kept.map((row, i) => toExample(row, i + 1, columns));
   } catch (cause) {
@@ -60,8 +60,9 @@ function toExample({ place, cells }: Row, ordinal: number, columns: Columns): Ex
   const { input, target, id, group, split, blankTargets } = columns;
   const text = (name: string) => targetText(plain(cells[name]));
   if ([input].flat().every((name) => isBlank(cells[name]))) throw new Error(`${place} has nothing in "${input}"`);
-  if (target && isBlank(cells[target]) && blankTargets !== "keep") {
-    throw new Error(`${place} has nothing in "${target}". Fill it in, or set blank targets to "skip" or "keep"`);
+  const blank = [target || []].flat().find((name) => isBlank(cells[name]));
+  if (blank && blankTargets !== "keep") {
+    throw new Error(`${place} has nothing in "${blank}". Fill it in, or set blank targets to "skip" or "keep"`);
   }
   const mark = split && columnKey(cells[split]);
   if (mark && !Object.hasOwn(splitNames, mark)) {
@@ -70,10 +71,15 @@ function toExample({ place, cells }: Row, ordinal: number, columns: Columns): Ex
   const value: Input = typeof input === "string"
     ? conversation.safeParse(cells[input]).data ?? text(input)
     : Object.fromEntries(input.map((name) => [name, text(name)]));
+  const answer = (name: string) => typeof cells[name] === "string" ? cells[name].trim() : plain(cells[name]);
   return {
     id: id ? text(id) : String(ordinal),
     input: value,
-    ...(target && { target: typeof cells[target] === "string" ? cells[target].trim() : plain(cells[target]) }),
+    ...(target && {
+      target: typeof target === "string"
+        ? answer(target)
+        : Object.fromEntries(target.map((name) => [name, answer(name)])),
+    }),
     ...(typeof value === "string" && { column: input as string }),
     ...(group && text(group) && { group: text(group) }),
     ...(mark && { split: splitNames[mark] }),

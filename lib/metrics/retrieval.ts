@@ -13,7 +13,9 @@ export interface RetrievalOptions {
   source?: string;
 }
 
-const target = z.object({ answer: z.json(), evidence: z.array(z.string().regex(/\S/)).min(1) });
+/** In a spreadsheet's cell, each piece of evidence has a line. */
+const pieces = (value: unknown) => typeof value === "string" ? value.split("\n").filter((line) => line.trim()) : value;
+const target = z.object({ answer: z.json(), evidence: z.preprocess(pieces, z.array(z.string().regex(/\S/)).min(1)) });
 
 /**
  * 0.3 × retrieval + 0.7 × generation, for a target `{ answer, evidence }`. Retrieval is the share of the pieces of

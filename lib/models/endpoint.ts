@@ -3,7 +3,15 @@ import { Dispatcher } from "./dispatcher.ts";
 import { Connection, type ConnectionOptions, Mended } from "./endpoint/connection.ts";
 import type { Refusal } from "./endpoint/failure.ts";
 import { adaptation, chatBody, type Dialect, readCompletion, readEmbeddings } from "./endpoint/wire.ts";
-import { type CallOptions, type ChatRequest, DEFAULT_MAX_TOKENS, type Model, type Price, type Reply } from "./model.ts";
+import {
+  type CallOptions,
+  type ChatRequest,
+  DEFAULT_MAX_TOKENS,
+  type Embedder,
+  type Model,
+  type Price,
+  type Reply,
+} from "./model.ts";
 
 /** Settings of `endpoint()`. */
 export interface EndpointOptions extends ConnectionOptions {
@@ -24,10 +32,7 @@ export interface EndpointOptions extends ConnectionOptions {
 }
 
 /** A model behind a server. */
-export interface EndpointModel extends Model {
-  /** One vector for each text, in order. */
-  embed(texts: readonly string[], options?: CallOptions): Promise<number[][]>;
-}
+export interface EndpointModel extends Model, Embedder {}
 
 const dollars = z.number().nonnegative();
 const settings = z.object({

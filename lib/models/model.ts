@@ -91,6 +91,12 @@ export interface Model {
   chat(request: ChatRequest, options?: CallOptions): Promise<Reply>;
 }
 
+/** A model that turns texts into vectors. `endpoint()` and `embedder()` make them. */
+export interface Embedder extends Pick<Model, "name" | "identity"> {
+  /** One vector for each text, in order. */
+  embed(texts: readonly string[], options?: CallOptions): Promise<number[][]>;
+}
+
 /**
  * A call that gave no reply. An `outage` may pass, and is retried. A `rejected` request, or an `overflow` of
  * the context, would fail again while others succeed. After a `fatal` one, such as a bad key, no request can succeed.

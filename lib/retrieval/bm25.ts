@@ -1,3 +1,5 @@
+import { checkCount, type Hit, type Retriever } from "./retriever.ts";
+
 /** Settings of `bm25()`. */
 export interface Bm25Options {
   /** How soon a word's repeats stop counting: 1.2 by default. */
@@ -6,14 +8,8 @@ export interface Bm25Options {
   b?: number;
 }
 
-/** A text's place in the corpus, and how well it fits a query. */
-export interface Hit {
-  index: number;
-  score: number;
-}
-
-/** A corpus that is ready to search. Hits come best first, and ties in the order of the texts. */
-export interface Bm25 {
+/** A retriever that answers at once. */
+export interface Bm25 extends Retriever {
   /** The best `count` of the texts that share a word with the query. */
   search(query: string, count: number): Hit[];
   /** Orders some of the texts. How rare a word is still comes from the whole corpus. */
@@ -52,10 +48,10 @@ export function bm25(texts: readonly string[], { k1 = 1.2, b = 0.75 }: Bm25Optio
   const known = (query: string) => words(query).filter((word) => postings.has(word));
 
   return {
+    size: texts.length,
+    settings: { bm25: { k1, b } },
     search(query, count) {
-      if (!(Number.isInteger(count) && count > 0)) {
-        throw new RangeError(`'count' must be a positive whole number: received ${count}`);
-      }
+      checkCount(count);
       const scores = new Float64Array(texts.length);
       for (const word of known(query)) {
         const { indices, counts } = postings.get(word)!, idf = rarity(indices.length);

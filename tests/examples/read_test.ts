@@ -109,3 +109,12 @@ Deno.test("a blank target is refused, unless it is to be skipped or kept", async
   assert.deepEqual((await read("a.csv", text, { ...columns, blankTargets: "skip" })).map((e) => e.target), ["c"]);
   assert.deepEqual((await read("a.csv", text, { ...columns, blankTargets: "keep" })).map((e) => e.target), ["", "c"]);
 });
+
+Deno.test("several target columns give an object, and none of them may be blank or an input", async () => {
+  const rows = [{ q: "Range?", answer: " 80 km", evidence: "Battery" }, { q: "Weight?", answer: "9 kg", evidence: "" }];
+  const columns = { input: "q", target: ["answer", "evidence"] };
+  const examples = await readExamples(rows, { ...columns, blankTargets: "skip" });
+  assert.deepEqual(examples.map(({ target }) => target), [{ answer: "80 km", evidence: "Battery" }]);
+  await assert.rejects(readExamples(rows, columns), /row 2 has nothing in "evidence"/);
+  await assert.rejects(readExamples(rows, { ...columns, input: "Evidence" }), /"evidence" cannot be both/);
+});

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { bertMetadata, bertTensors } from "./bert.ts";
 import { ggufBytes, type Tensor, type Value } from "./gguf.ts";
 import { encodings, type Quantization } from "./quantize.ts";
 import { type StoredTensor, storedTensors } from "./safetensors.ts";
@@ -47,7 +48,7 @@ const tensorNames: Record<string, string> = {
   "mlp.down_proj": "ffn_down",
 };
 
-/** A SmolLM model's safetensors as the bytes of a GGUF file. Any other family is refused before its weights are fetched. */
+/** SmolLM's or BERT's safetensors as the bytes of a GGUF file. Any other family is refused before its weights are fetched. */
 export async function convert(
   name: string,
   files: ModelFiles,
@@ -57,10 +58,14 @@ export async function convert(
   const need = async (file: string) => await files(file) ?? Promise.reject(new Error(`${name} has no ${file}`));
   const json = async (file: string) => JSON.parse(await readFile(await need(file), "utf8"));
   const config: Config = await json("config.json");
+  if (config.model_type === "bert") {
+    const metadata = await bertMetadata(name, json), stored = await storedTensors(await need("model.safetensors"));
+    return ggufBytes(metadata, bertTensors(stored, quantization), progress);
+  }
   const family = families.find((f) => f.architecture === config.model_type && f.vocabulary === config.vocab_size);
   if (!family) {
     throw new Error(
-      `Cannot convert ${name}, a ${config.model_type} model: only SmolLM2 and SmolLM3 are converted. ` +
+      `Cannot convert ${name}, a ${config.model_type} model: only SmolLM2, SmolLM3 and BERT are converted. ` +
         `Name a GGUF file of it instead, as a path or as "owner/repository/file.gguf".`,
     );
   }

@@ -14,15 +14,21 @@ export interface Engine {
 
 const BATCH = 64;
 
+/** node-llama-cpp, an instance of its runtime, and how many threads suit this machine. */
+export async function loadLlama(): Promise<{ library: typeof LlamaCpp; llama: LlamaCpp.Llama; cores: number }> {
+  const specifier = "node-llama-cpp"; // Not a literal, so that Deno downloads this large package only when it is used.
+  const library: typeof LlamaCpp = await import(specifier), { getLlama, LlamaLogLevel } = library;
+  const llama = await getLlama({ build: "never", skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads: 0 });
+  return { library, llama, cores: Math.min(llama.cpuMathCores, navigator.hardwareConcurrency) };
+}
+
 /** Loads a GGUF file with node-llama-cpp. */
 export async function loadEngine(file: string, options: { contextTokens: number; threads?: number }): Promise<Engine> {
-  const specifier = "node-llama-cpp"; // Not a literal, so that Deno downloads this large package only when it is used.
-  const { getLlama, LlamaGrammarEvaluationState, LlamaLogLevel }: typeof LlamaCpp = await import(specifier);
-  const llama = await getLlama({ build: "never", skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads: 0 });
+  const { library: { LlamaGrammarEvaluationState }, llama, cores } = await loadLlama();
   const model = await llama.loadModel({ modelPath: file });
   const context = await model.createContext({
     contextSize: Math.min(options.contextTokens, model.trainContextSize),
-    threads: options.threads ?? Math.min(llama.cpuMathCores, navigator.hardwareConcurrency),
+    threads: options.threads ?? cores,
     flashAttention: true,
   });
   const sequence = context.getSequence(), tokenize = chatTokenizer(model);
