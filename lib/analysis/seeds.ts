@@ -42,19 +42,22 @@ export function deltaTable(study: Runs): ColumnTable {
 /** A study whose tasks differ in the size of their calibration sets, in the columns of the FLARE paper's Table 2. */
 export function sweepTable(study: Runs): ColumnTable {
   const sizes = Map.groupBy(summaries(study), ({ validation_size }) => validation_size);
-  return from([...sizes].sort(([a], [b]) => a - b).flatMap(([validation_size, rows]): SweepPoint[] => {
-    const [{ llm, dataset, unoptimized_mean, unoptimized_sd }] = rows, other = rows.find((row) => row.dataset !== dataset);
-    if (other) {
-      throw new Error(
-        `A sweep has one task for each size, and both ${dataset} and ${other.dataset} calibrate on ${validation_size}`,
-      );
-    }
-    const point = (method: string, micro_f1_mean: number, micro_f1_sd: number | null) => {
-      return { llm, validation_size, method, micro_f1_mean, micro_f1_sd };
-    };
-    const optimized = rows.map((row) => point(row.optimizer, row.optimized_mean, row.optimized_sd));
-    return [point("Baseline", unoptimized_mean, unoptimized_sd), ...optimized];
-  }));
+  return from(
+    [...sizes].sort(([a], [b]) => a - b).flatMap(([validation_size, rows]): SweepPoint[] => {
+      const [{ llm, dataset, unoptimized_mean, unoptimized_sd }] = rows,
+        other = rows.find((row) => row.dataset !== dataset);
+      if (other) {
+        throw new Error(
+          `A sweep has one task for each size, and both ${dataset} and ${other.dataset} calibrate on ${validation_size}`,
+        );
+      }
+      const point = (method: string, micro_f1_mean: number, micro_f1_sd: number | null) => {
+        return { llm, validation_size, method, micro_f1_mean, micro_f1_sd };
+      };
+      const optimized = rows.map((row) => point(row.optimizer, row.optimized_mean, row.optimized_sd));
+      return [point("Baseline", unoptimized_mean, unoptimized_sd), ...optimized];
+    }),
+  );
 }
 
 /**
@@ -62,7 +65,15 @@ export function sweepTable(study: Runs): ColumnTable {
  * of the lead that was there before any optimization, and `p` is from Welch's test over the seeds.
  */
 export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: string = "GEPA"): ColumnTable {
-  const all = rowsOf<Delta>(deltas, "dataset", "llm", "optimizer", "unoptimized_mean", "optimized_mean", "optimized_sd");
+  const all = rowsOf<Delta>(
+    deltas,
+    "dataset",
+    "llm",
+    "optimizer",
+    "unoptimized_mean",
+    "optimized_mean",
+    "optimized_sd",
+  );
   const summary = ({ optimized_mean: mean, optimized_sd: sd, runs: n = 3 }: Delta) => ({ mean, sd: sd ?? NaN, n });
   const rows = all.filter(({ optimizer }) => optimizer === first).flatMap((a) => {
     const { dataset, llm } = a;

@@ -12,9 +12,11 @@ export interface Caption extends Partial<Pick<Frame, "title">> {
 const GREY = "#555555";
 
 /** The FLARE paper's Figure 1: the test score by the size of the validation set, in a panel for each model. */
-export function sweepChart(sweep: ColumnTable, { title, source }: Caption = {}): Figure {
+export function sweepChart(sweep: ColumnTable, caption: Caption = {}): Figure {
   const rows = rowsOf<SweepPoint>(sweep, "llm", "validation_size", "method", "micro_f1_mean", "micro_f1_sd");
-  const methods = distinct(rows, "method").sort((a, b) => +(a === "Baseline") - +(b === "Baseline") || a.localeCompare(b));
+  const methods = distinct(rows, "method").sort((a, b) =>
+    +(a === "Baseline") - +(b === "Baseline") || a.localeCompare(b)
+  );
   const legend = methods.map((label, i) => ({
     label,
     color: label === "Baseline" ? GREY : COLORS[i % COLORS.length],
@@ -37,17 +39,28 @@ export function sweepChart(sweep: ColumnTable, { title, source }: Caption = {}):
         if (layer === 0) {
           return Plot.areaY(own, { x: at.x, sort: at.x, y1: edge(-1), y2: edge(1), fill: color, fillOpacity: 0.14 });
         }
-        return [Plot.line(own, { ...at, strokeWidth: 1.8, strokeDasharray: dash }), Plot.dot(own, { ...at, symbol, r: 4, fill: color })];
+        return [
+          Plot.line(own, { ...at, strokeWidth: 1.8, strokeDasharray: dash }),
+          Plot.dot(own, { ...at, symbol, r: 4, fill: color }),
+        ];
       })
     ),
   }));
-  const note = [source && `${source}.`, "Lines are means over seeds, and bands reach one SD each way."];
-  return figure(panels, { title: title ?? "Test score by validation size", note: note.filter(Boolean).join(" "), legend });
+  const reading = "Lines are means over seeds, and bands reach one SD each way.";
+  return figure(panels, { ...framed(caption, "Test score by validation size", reading), legend });
 }
 
 /** Each optimizer's test score before and after, from a table in the columns of `deltaTable()`. */
-export function deltaChart(deltas: ColumnTable, { title, source }: Caption = {}): Figure {
-  const rows = rowsOf<Delta>(deltas, "dataset", "llm", "optimizer", "unoptimized_mean", "optimized_mean", "optimized_sd");
+export function deltaChart(deltas: ColumnTable, caption: Caption = {}): Figure {
+  const rows = rowsOf<Delta>(
+    deltas,
+    "dataset",
+    "llm",
+    "optimizer",
+    "unoptimized_mean",
+    "optimized_mean",
+    "optimized_sd",
+  );
   const after = (side: number) => (row: Delta) => row.optimized_mean + side * (row.optimized_sd ?? 0);
   const domain = padded(rows.flatMap((row) => [row.unoptimized_mean, after(-1)(row), after(1)(row)]));
   const groups = [...Map.groupBy(rows, ({ dataset, llm }) => `${dataset}, ${llm}`)];
@@ -59,7 +72,14 @@ export function deltaChart(deltas: ColumnTable, { title, source }: Caption = {})
     x: { ...axis("Test score (%)"), domain, nice: true, ticks: 6, grid: true },
     y: { label: null, domain: distinct(own, "optimizer"), tickSize: 0 },
     marks: [
-      Plot.ruleY(own, { y: "optimizer", x1: after(-1), x2: after(1), stroke: COLORS[0], strokeWidth: 9, strokeOpacity: 0.3 }),
+      Plot.ruleY(own, {
+        y: "optimizer",
+        x1: after(-1),
+        x2: after(1),
+        stroke: COLORS[0],
+        strokeWidth: 9,
+        strokeOpacity: 0.3,
+      }),
       Plot.ruleY(own, { y: "optimizer", x1: "unoptimized_mean", x2: "optimized_mean", stroke: GREY }),
       Plot.dot(own, { y: "optimizer", x: "unoptimized_mean", r: 5, stroke: GREY, fill: "#fff" }),
       Plot.dot(own, { y: "optimizer", x: "optimized_mean", r: 4, symbol: "square", fill: COLORS[0] }),
@@ -69,9 +89,9 @@ export function deltaChart(deltas: ColumnTable, { title, source }: Caption = {})
       }),
     ],
   }));
-  const note = [source && `${source}.`, "Marks are means over seeds. A bar reaches one SD each way."];
   return figure(panels, {
-    ...{ title: title ?? "Test score before and after", note: note.filter(Boolean).join(" "), columns: 2 },
+    ...framed(caption, "Test score before and after", "Marks are means over seeds. A bar reaches one SD each way."),
+    columns: 2,
     legend: [
       { label: "Seed prompt", color: GREY, symbol: "circle", hollow: true },
       { label: "Optimized", color: COLORS[0], symbol: "square" },
@@ -87,4 +107,9 @@ export function axis(label: string): Plot.ScaleOptions {
 /** The range of some scores, with a point to spare at each end. */
 export function padded(scores: readonly number[]): [number, number] {
   return [Math.max(0, Math.min(...scores) - 1), Math.min(100, Math.max(...scores) + 1)];
+}
+
+/** A chart's title, and a note on whose numbers it has and how to read them. */
+export function framed({ title, source }: Caption, usual: string, reading: string): Frame {
+  return { title: title ?? usual, note: source ? `${source}. ${reading}` : reading };
 }

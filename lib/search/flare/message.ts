@@ -50,12 +50,13 @@ export function flareMessages(dossier: Dossier, cases: readonly Case[]): Message
       fenced(text)
     ),
     [
-      `Begin with "${DIAGNOSIS}" and say ${maxWords ? "in one short sentence " : ""}what causes the wrong replies.`,
-      `Then give a complete new instruction${step(node)} that removes those causes, between two lines of \`\`\`.`,
-      "The assistant will see only that instruction and a new input, so write general rules.",
+      `Work out what causes the wrong replies, and write a better instruction${step(node)}.`,
+      "The assistant will see only that instruction and a new input, so give it general rules.",
       placeholders.length > 0 && `Keep ${placeholders.map((name) => `{${name}}`).join(", ")}, and add no placeholder.`,
-      maxWords && `The instruction may have at most ${maxWords} words.`,
+      "Reply in this form:",
     ].filter(Boolean).join(" "),
+    `${DIAGNOSIS} the causes${maxWords ? ", in one sentence" : ""}\n` +
+    fenced(`the complete new instruction${maxWords ? `, in at most ${maxWords} words` : ""}`),
   ];
   return [{ role: "user", content: paragraphs.join("\n\n") }];
 }
