@@ -27,10 +27,17 @@ export interface Key {
   hollow?: boolean;
 }
 
+/** The words above a chart. */
+export interface Caption {
+  title?: string;
+  /** Whose numbers these are. */
+  source?: string;
+}
+
 /** What surrounds the panels. */
-export interface Frame {
+export interface Frame extends Caption {
   title: string;
-  /** Whose numbers these are, and how to read them. */
+  /** How to read them. */
   note?: string;
   legend?: readonly Key[];
   /** Panels in a row: all of them by default. */
@@ -45,6 +52,9 @@ export const SYMBOLS: readonly Plot.SymbolName[] = ["circle", "square", "triangl
 /** See `SYMBOLS`. */
 export const DASHES: readonly string[] = ["none", "7 3", "2 3", "9 3 2 3"];
 
+/** Keeps a text clear of the lines behind it. */
+export const HALO = { fill: "currentColor", stroke: "#fff" } as const;
+
 /** A generous guess at a label's width in pixels, as there is no browser to measure it. */
 export function textWidth(text: string, size: number = 12): number {
   return size *
@@ -58,7 +68,7 @@ export function textWidth(text: string, size: number = 12): number {
 const EDGE = 12;
 
 /** Panels under one title and legend. */
-export function figure(given: Panel | readonly Panel[], { title, note, legend = [], columns }: Frame): Figure {
+export function figure(given: Panel | readonly Panel[], { title, source, note, legend = [], columns }: Frame): Figure {
   const panels = [given].flat(),
     rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
   const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width))))), parts: string[] = [];
@@ -73,6 +83,7 @@ export function figure(given: Panel | readonly Panel[], { title, note, legend = 
   const place = (panel: Panel, x: number) =>
     parts.push(`<g transform="translate(${x} ${y})">${toSvg({ ...panel, title: undefined })}</g>`);
   write(title, 15, 'font-weight="bold"');
+  if (source) write(source, 12, 'font-style="italic"');
   if (note) write(note, 12, 'fill="#555"');
   if (legend.length > 0) {
     const panel = legendPanel(legend, width);
@@ -91,7 +102,7 @@ export function figure(given: Panel | readonly Panel[], { title, note, legend = 
     }
     y += Math.max(...row.map(({ height }) => height));
   }
-  const height = Math.ceil(y), description = [title, note].filter(Boolean).join(". ");
+  const height = Math.ceil(y), description = [title, source, note].filter(Boolean).join(". ");
   const svg =
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
     `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${escape(description)}</title>` +
