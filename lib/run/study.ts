@@ -18,6 +18,7 @@ export interface StudyEstimate extends Estimate {
 
 /** A grid of ordinary runs, which share a reply cache and their models' limits on concurrency. */
 export class Study extends StudyRecord {
+  declare readonly runs: readonly (Cell & { run: Run })[];
   readonly #members: readonly { cell: Cell; setup: Setup; run: Run }[];
   readonly #screen: Screen;
   readonly #shown: { watch?: Watch };
@@ -29,15 +30,7 @@ export class Study extends StudyRecord {
       return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"))) };
     });
     const members = planned.map(({ cell, setup }) => {
-      const watch = (): Watch => ({
-        signal: shown.watch?.signal,
-        close: () => Promise.resolve(),
-        hear(event) {
-          const name = nameOf(cell);
-          if (event.kind === "progress") shown.watch?.hear({ ...event, label: `${name}. ${event.label}` });
-          else shown.watch?.hear(event.kind === "notice" ? { ...event, message: `${name}: ${event.message}` } : event);
-        },
-      });
+      const watch: Screen["watch"] = (run) => shown.watch ? within(shown.watch, nameOf(cell)) : screen.watch(run);
       return { cell, setup, run: Run.open(join(folder, placeOf(cell)), setup, { ...screen, watch }) };
     });
     super(folder, members.map(({ cell, run }) => ({ ...cell, run })), screen);
@@ -99,6 +92,18 @@ function seedAlone(setup: Setup, run: Run): Estimate {
   const idle = { evaluations: 0, reflections: 0 };
   const optimizer = { ...setup.optimizer, iterations: 0, plan: () => ({ least: idle, most: idle, shown: 0 }) };
   return estimate({ ...setup, optimizer, test: { ...setup.test, rescore: false } }, Journal.read(run.folder), false);
+}
+
+/** A run's part in its study's view. */
+function within(study: Watch, name: string): Watch {
+  return {
+    signal: study.signal,
+    close: () => Promise.resolve(),
+    hear(event) {
+      if (event.kind === "progress") study.hear({ ...event, label: `${name}. ${event.label}` });
+      else study.hear(event.kind === "notice" ? { ...event, message: `${name}: ${event.message}` } : event);
+    },
+  };
 }
 
 function naming<T>(cell: Cell, make: () => T): T {

@@ -1,9 +1,9 @@
 import { dirname, extname } from "node:path";
 import * as Plot from "@observablehq/plot";
 import { sum } from "simple-statistics";
-import { escape, picture } from "./html.ts";
+import { picture } from "./html.ts";
 import { displayAs } from "./kernel.ts";
-import { FONTS, toSvg } from "./svg.ts";
+import { FONTS, toPanel, xmlText } from "./svg.ts";
 
 /** A chart that stands alone. A cell that ends in one shows it. */
 export interface Figure {
@@ -72,16 +72,15 @@ export function figure(given: Panel | readonly Panel[], { title, source, note, l
   const panels = [given].flat(),
     rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
   const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width))))), parts: string[] = [];
-  let y = EDGE;
+  let y = 0;
   const write = (text: string, size: number, style: string) => {
-    for (const line of wrapped(text.split(" "), (word) => textWidth(`${word} `, size), width - 2 * EDGE)) {
+    for (const line of wrapped(text.split(" "), (word) => textWidth(`${word} `, size), width)) {
       parts.push(
-        `<text x="${EDGE}" y="${(y += size + 4) - 4}" font-size="${size}" ${style}>${escape(line.join(" "))}</text>`,
+        `<text y="${(y += size + 4) - 4}" font-size="${size}" ${style}>${xmlText(line.join(" "))}</text>`,
       );
     }
   };
-  const place = (panel: Panel, x: number) =>
-    parts.push(`<g transform="translate(${x} ${y})">${toSvg({ ...panel, title: undefined })}</g>`);
+  const place = (panel: Panel, x: number) => parts.push(toPanel({ ...panel, title: undefined }, x, y));
   write(title, 15, 'font-weight="bold"');
   if (source) write(source, 12, 'font-style="italic"');
   if (note) write(note, 12, 'fill="#555"');
@@ -97,16 +96,19 @@ export function figure(given: Panel | readonly Panel[], { title, source, note, l
       place(panel, x);
       const middle = x + (panel.width + (panel.marginLeft ?? 0) - (panel.marginRight ?? 0)) / 2;
       const style = 'font-size="13" font-weight="bold" text-anchor="middle"';
-      if (panel.title) parts.push(`<text x="${middle}" y="${top - 5}" ${style}>${escape(panel.title)}</text>`);
+      if (panel.title) parts.push(`<text x="${middle}" y="${top - 5}" ${style}>${xmlText(panel.title)}</text>`);
       x += panel.width;
     }
     y += Math.max(...row.map(({ height }) => height));
   }
-  const height = Math.ceil(y), description = [title, source, note].filter(Boolean).join(". ");
+  const [across, down] = [width, Math.ceil(y)].map((side) => side + 2 * EDGE);
+  const description = [title, source, note].filter(Boolean).join(". ");
   const svg =
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
-    `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${escape(description)}</title>` +
-    `<rect width="100%" height="100%" fill="#fff"/>${parts.join("")}</svg>\n`;
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${across}" height="${down}" viewBox="0 0 ${across} ${down}" ` +
+    `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${xmlText(description)}</title>` +
+    `<rect width="100%" height="100%" fill="#fff"/><g transform="translate(${EDGE} ${EDGE})">${
+      parts.join("")
+    }</g></svg>\n`;
   return displayAs(standalone(svg), () => ({ html: picture(svg, description), text: description }));
 }
 
@@ -138,13 +140,13 @@ function wrapped<T>(items: readonly T[], widthOf: (item: T) => number, room: num
 
 function legendPanel(legend: readonly Key[], width: number): Panel {
   const sample = legend.some(({ dash }) => dash) ? 40 : 14;
-  const column = Math.max(...legend.map(({ label }) => textWidth(label))) + sample + 20;
-  const own = ({ label }: Key) => textWidth(label) + sample + 20, room = width - 2 * EDGE;
-  const widthOf = sum(legend.map(own)) <= room ? own : () => column; // Several lines are set in columns.
-  const lines = wrapped(legend, widthOf, room), height = 19 * lines.length + 14;
+  const own = ({ label }: Key) => textWidth(label) + sample + 20, column = Math.max(...legend.map(own));
+  const oneLine = sum(legend.map(own)) <= width, widthOf = oneLine ? own : () => column;
+  const even = Math.ceil(legend.length / wrapped(legend, widthOf, width).length); // Several lines make even columns.
+  const lines = wrapped(legend, () => 1, even), height = 19 * lines.length + 12;
   const marks = lines.flatMap((line, row) =>
     line.flatMap(({ label, color, dash, symbol, hollow }, i) => {
-      const x = 4 + sum(line.slice(0, i).map(widthOf)), y = 16 + 19 * row;
+      const x = sum(line.slice(0, i).map(widthOf)), y = 16 + 19 * row;
       return [
         dash && Plot.line([[x, y], [x + sample, y]], { stroke: color, strokeWidth: 1.8, strokeDasharray: dash }),
         symbol && Plot.dot([[x + sample / 2, y]], { symbol, r: 4.5, stroke: color, fill: hollow ? "#fff" : color }),

@@ -15,9 +15,9 @@ function ranksIn(table: ColumnTable, measures: readonly Measure[]): Ranks[] {
 }
 
 const AXES = [
-  { measure: "gainRank", name: "Test gain", dx: 0, dy: -22 },
-  { measure: "gapRank", name: "Calibration gap", dx: 0, dy: 26 },
-  { measure: "parentRank", name: "Reflection effectiveness", dx: 0, dy: 26 },
+  { measure: "gainRank", name: "Test gain", dy: -22 },
+  { measure: "gapRank", name: "Calibration gap", dy: 26 },
+  { measure: "parentRank", name: "Reflection effectiveness", dy: 26 },
 ] as const;
 
 /**
@@ -43,9 +43,17 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
     ticks.map((rank) =>
       Plot.line(ring(rank), { ...closed, stroke: rank === best ? "#999" : "#e2e2e2", strokeWidth: 1 })
     ),
-    AXES.map(({ name, dx, dy }, axis) => [
+    // The scale stands beside the plot, where no line crosses it, and points at each ring's top corner.
+    ticks.map((rank) => {
+      const [x, y] = at(0, rank), margin = width / 2 - 0.66 * radius;
+      return [
+        Plot.line([[margin, y], [x, y]], { stroke: "#ccc", strokeWidth: 1, strokeDasharray: "1 3" }),
+        Plot.text([[margin - 6, y]], { text: () => `rank ${rank}`, textAnchor: "end", fill: "#555" }),
+      ];
+    }),
+    AXES.map(({ name, dy }, axis) => [
       Plot.line([at(axis, worst), at(axis, best)], { stroke: "#999", strokeWidth: 1 }),
-      Plot.text([at(axis, best)], { text: () => name, dx, dy, fontSize: 13, fontWeight: "bold" }),
+      Plot.text([at(axis, best)], { text: () => name, dy, fontSize: 13, fontWeight: "bold" }),
     ]),
     rows.map((row) => {
       const { color, dash } = look(row.optimizer);
@@ -54,15 +62,6 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
     rows.map((row) => {
       const { color, symbol, hollow } = look(row.optimizer);
       return Plot.dot(corners(row), { symbol, r: 4.5, stroke: color, fill: hollow ? "#fff" : color });
-    }),
-    // The scale stands beside the plot, level with the rings' top corners, where no line crosses it.
-    ticks.map((rank) => {
-      const [x, y] = at(0, rank), margin = width / 2 - 0.866 * radius + 4;
-      const edge = x - (y - top) * Math.tan(Math.PI / 6);
-      return [
-        Plot.line([[margin, y], [edge - 6, y]], { stroke: "#bbb", strokeWidth: 1, strokeDasharray: "1 4" }),
-        Plot.text([[margin - 6, y]], { text: () => `rank ${rank}`, textAnchor: "end", fill: "#555" }),
-      ];
     }),
   ];
   return figure({ width, height: top + 1.5 * radius + 48, margin: 0, x: pixels, y: pixels, marks }, {
