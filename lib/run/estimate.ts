@@ -1,10 +1,10 @@
-import { type Example, targetText } from "../examples/example.ts";
+import { targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
 import { cost, type Model, roughTokens } from "../models/model.ts";
 import { templates } from "../reflection/templates.ts";
+import { nodesOf } from "../workflow/nodes.ts";
 import type { Work } from "../workflow/optimizer.ts";
 import { isScored, outputText } from "../workflow/step.ts";
-import { request } from "../workflow/task.ts";
 import type { Journal } from "./journal.ts";
 import type { Setup } from "./setup.ts";
 
@@ -27,51 +27,81 @@ export interface Estimate {
 /** The guess at a rewritten prompt's length, in tokens. */
 const REWRITE = 300;
 
+/** The guess at the output of a node before the last, until the seed has been scored. */
+const HIDDEN = 200;
+
 /** The cost of finishing and testing a run, without sending anything. Retries and cache hits are not counted. */
 export function estimate(setup: Setup, { history, spent }: Journal, tested: boolean): Estimate {
   const { data, optimizer, program, model, reflector, budget, test: { passes, rescore } } = setup;
-  const iterations = history.done ? 0 : Math.max(0, optimizer.iterations - history.iterations);
-  const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length });
+  const { parts, seed: prompts, layout, workflow } = program, nodes = Object.keys(prompts).length;
+  const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
+  const seed = history.steps.length === 0 ? data.calibration.length : 0;
+  const used = history.steps.filter(({ kind }) => kind === "seed" || kind === "search")
+    .flatMap(({ evaluations }) => evaluations).reduce((sum, { outcomes }) => sum + outcomes.length, seed);
+  const stepsOf = ({ evaluations }: Work) => {
+    const afforded = plan.budget === undefined ? Infinity : Math.ceil((plan.budget - used) / Math.max(1, evaluations));
+    return history.done ? 0 : Math.max(0, Math.min(optimizer.iterations - history.iterations, afforded));
+  };
+  const iterations = Math.max(stepsOf(plan.least), stepsOf(plan.most));
+
   const mean = (texts: string[]) => texts.reduce((sum, text) => sum + roughTokens(text), 0) / texts.length;
-  const sent = (example: Example) => JSON.stringify(request(program.layout, program.layout.prompt, example));
-  const replies = history.calibrations.get(0)?.outcomes.filter(isScored).map(outputText);
-  const input = mean(data.train.map(sent)), rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
-  const output = mean(replies ?? data.train.map(({ target }) => targetText(target ?? "x".repeat(700))));
+  const answered = history.calibrations.get(0)?.outcomes.filter(isScored), last = Object.keys(parts).at(-1)!;
+  const output = mean(
+    answered?.map(outputText) ?? data.train.map(({ target }) => targetText(target ?? "x".repeat(700))),
+  );
+  const outputOf = (name: string) => {
+    const node = nodesOf(layout)[name], limit = "prompt" in node && node.maxTokens || Infinity;
+    return name === last
+      ? output
+      : answered
+      ? mean(answered.map(({ trace }) => trace[name].text))
+      : Math.min(HIDDEN, limit);
+  };
+  const calls = Object.entries(workflow).flatMap(([name, node]) => {
+    if ("run" in node) return [];
+    const { needs, kind } = parts[name], outputs = Object.fromEntries(needs.map((need) => [need, ""]));
+    const own = mean(data.train.map((example) => JSON.stringify(node.request(prompts[name], { ...example, outputs }))));
+    const input = needs.reduce((sum, need) => sum + outputOf(need), own);
+    return [{ model: node.model ?? model, input, output: outputOf(name), grows: Number(kind === "tunable") }];
+  });
+  const rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
   const shown = mean(data.train.map((example) => JSON.stringify(example.input))) + 2 * output + 25;
 
   const costOf = ({ evaluations, reflections }: Work, growth: number) => {
-    const parts: [Model, number, number, number][] = [
-      [model, evaluations, input + growth, output],
+    type Line = [model: Model, calls: number, input: number, output: number];
+    const lines: Line[] = [
+      ...calls.map(({ model, input, output, grows }): Line => [model, evaluations, input + grows * growth, output]),
       [reflector, evaluations * (program.metric.calls ?? 0), shown + 80, 60],
-      [
-        reflector,
-        reflections,
-        roughTokens(templates.neutral + program.layout.prompt) + growth + plan.shown * shown,
-        rewrite,
-      ],
+      [reflector, reflections, roughTokens(templates.neutral + layout.prompt) + growth + plan.shown * shown, rewrite],
     ];
-    const sum = (f: (part: typeof parts[number]) => number) => parts.reduce((total, part) => total + f(part), 0);
+    const sum = (f: (line: Line) => number) => lines.reduce((total, line) => total + f(line), 0);
     return {
       calls: sum(([, calls]) => calls),
       tokens: Math.round(sum(([, calls, input, output]) => calls * (input + output))),
       dollars: sum(([{ price }, calls, input, output]) => calls * (cost({ input, output }, price) ?? NaN)),
     };
   };
-  const seed = history.steps.length === 0 ? data.calibration.length : 0;
-  const whole = (work: Work, tests: number, growth: number, steps = iterations) =>
-    costOf({
-      evaluations: seed + steps * work.evaluations + (tested && iterations === 0 ? 0 : tests * data.test.length),
-      reflections: steps * work.reflections,
+  const whole = (work: Work, tests: number, growth: number, steps = stepsOf(work)) => {
+    const searched = (key: keyof Work) =>
+      steps * work[key] + (steps > 0 && history.iterations === 0 && plan.first?.[key] || 0);
+    return costOf({
+      evaluations: seed + searched("evaluations") + (tested && iterations === 0 ? 0 : tests * data.test.length),
+      reflections: searched("reflections"),
     }, growth);
+  };
   const least = whole(plan.least, rescore ? 2 * passes - 1 : passes, 0), most = whole(plan.most, 2 * passes, rewrite);
-  const range = (key: keyof typeof most) => ({ least: least[key], most: most[key] });
+  // Under a budget of evaluations, lean iterations are more in number, and may cost more.
+  const range = (key: keyof typeof most) => ({
+    least: Math.min(least[key], most[key]),
+    most: Math.max(least[key], most[key]),
+  });
 
   const warnings = (["calls", "tokens", "dollars"] satisfies (keyof Budget)[]).flatMap((cap) => {
     const left = (budget[cap] ?? Infinity) - spent[cap];
-    if (!(most[cap] > left)) return [];
+    if (!(range(cap).most > left)) return [];
     const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap], opening = `The cap of ${budget[cap]} ${cap}`;
     if (fixed > left) return [`${opening} is too low to score the seed and test a new prompt.`];
-    const sure = Math.floor(iterations * (left - fixed) / (most[cap] - fixed));
+    const sure = Math.floor(stepsOf(plan.most) * (left - fixed) / (range(cap).most - fixed));
     return [
       `${opening} may stop the search after ${sure} of its ${iterations} iterations, to leave room for the test.`,
     ];

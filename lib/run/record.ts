@@ -2,8 +2,9 @@ import type { Input, Splits } from "../examples/example.ts";
 import type { Spending } from "../models/meter.ts";
 import type { Message } from "../models/model.ts";
 import { wordCount } from "../reflection/brief.ts";
+import { request } from "../workflow/layout.ts";
+import { nodesOf, promptsText, seedOf } from "../workflow/nodes.ts";
 import type { Candidate, Step } from "../workflow/step.ts";
-import { NODE, request } from "../workflow/task.ts";
 import type { Journal } from "./journal.ts";
 import type { Header, Test } from "./schema.ts";
 import type { Screen } from "./screen.ts";
@@ -11,7 +12,7 @@ import type { Verdict } from "./verdict.ts";
 
 /** A candidate, with how it stands. */
 export interface Standing extends Candidate {
-  /** The prompt of a task that has one. */
+  /** Its prompt; or if it has several, each under the name of its node. */
   prompt: string;
   words: number;
   /** The iteration that it was written in. */
@@ -32,6 +33,14 @@ export interface Proposals {
   parsed: number;
   /** Those that were let through to calibration. */
   accepted: number;
+}
+
+/** Which messages `run.messages()` gives. */
+export interface MessageOptions {
+  node?: string;
+  prompt?: string;
+  /** The outputs of the nodes that it needs, as `run.trace()` gives them. */
+  outputs?: Readonly<Record<string, string>>;
 }
 
 /** A run as far as its folder tells, which needs no model to read. */
@@ -70,12 +79,12 @@ export class RunRecord {
     const seed = {
       kind: "seed",
       iteration: 0,
-      candidates: [{ id: 0, prompts: { [NODE]: this.settings.task.prompt }, parents: [] }],
+      candidates: [{ id: 0, prompts: seedOf(this.settings.task), parents: [] }],
     } as const;
     return (steps.length > 0 ? steps : [seed]).flatMap(({ kind: origin, iteration, candidates }) =>
       candidates.map(({ id, prompts, parents }) => {
         const { score = null, n = 0, outcomes = [], status } = calibrations.get(id) ?? {};
-        const prompt = Object.values(prompts).join("\n\n"),
+        const prompt = promptsText(prompts),
           unscored = outcomes.length - n,
           dropped = status === "dropped";
         const standing = {
@@ -83,7 +92,7 @@ export class RunRecord {
           prompts,
           parents: [...parents],
           prompt,
-          words: wordCount(prompt),
+          words: wordCount(Object.values(prompts).join(" ")),
           iteration,
           origin,
           score,
@@ -96,7 +105,7 @@ export class RunRecord {
     );
   }
 
-  /** The candidate with the best calibration score. The earlier wins a tie. */
+  /** The optimizer's choice: for most, the candidate with the best calibration score, the earlier winning a tie. */
   get best(): Standing {
     return this.candidates[this.journal.history.chosen];
   }
@@ -123,8 +132,21 @@ export class RunRecord {
     return verdict && this.screen.present(verdict, { kind: "verdict", verdict });
   }
 
-  /** The messages for an input, exactly as they would be scored: under the best prompt, unless another is given. */
-  messages(input: Input, prompt: string = this.best.prompt): Message[] {
-    return request(this.settings.task, prompt, { input, column: this.data.train[0].column }).messages;
+  /**
+   * The messages for an input, exactly as they would be scored: under the best prompt, unless another is given. In a
+   * workflow they are the last model call's, or those of `node`; an output that is not given stays as `{name}`.
+   */
+  messages(input: Input, options: string | MessageOptions = {}): Message[] {
+    const nodes = nodesOf(this.settings.task), calls = Object.keys(nodes).filter((name) => "prompt" in nodes[name]);
+    const { node = calls.at(-1)!, prompt, outputs: known }: MessageOptions = typeof options === "string"
+      ? { prompt: options }
+      : options;
+    const layout = nodes[node];
+    if (!calls.includes(node) || !("prompt" in layout)) {
+      throw new RangeError(`No node "${node}" calls a model. Choose from ${calls.join(", ")}.`);
+    }
+    const outputs = Object.fromEntries(layout.needs.map((need) => [need, known?.[need] ?? `{${need}}`]));
+    const source = { input, column: this.data.train[0].column, outputs };
+    return request(layout, prompt ?? (layout.frozen ? layout.prompt : this.best.prompts[node]), source).messages;
   }
 }

@@ -5,7 +5,7 @@ import { type Budget, CapReached, Meter } from "../models/meter.ts";
 import { Session } from "../models/session.ts";
 import { digest } from "../statistics/digest.ts";
 import type { Step } from "../workflow/step.ts";
-import { forward } from "../workflow/workflow.ts";
+import { forward, type Prompts, textsOf } from "../workflow/workflow.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import { Journal } from "./journal.ts";
 import { RunRecord } from "./record.ts";
@@ -58,8 +58,11 @@ export class Run extends RunRecord {
     return this.#step((stepper) => stepper.search());
   }
 
-  /** Scores your own wording like any candidate, and lets it join the search. It spends no iteration. */
-  propose(prompt: string): Promise<Step> {
+  /**
+   * Scores your own wording like any candidate, and lets it join the search. It spends no iteration. In a
+   * workflow, give the prompts by node: the others stay as the best candidate has them.
+   */
+  propose(prompt: string | Prompts): Promise<Step> {
     return this.#step((stepper) => stepper.edit(prompt));
   }
 
@@ -74,8 +77,8 @@ export class Run extends RunRecord {
         return this.journal.history.done ? "done" : "iterations";
       } catch (error) {
         if (!(error instanceof CapReached)) throw error;
-        const message =
-          `The search stopped after ${this.iterations} of ${iterations} iterations, to leave room for the ` +
+        const made = Number.isFinite(iterations) ? `${this.iterations} of ${iterations}` : this.iterations;
+        const message = `The search stopped after ${made} iterations, to leave room for the ` +
           `test under the cap of ${budget[error.cap]} ${error.cap}. A higher cap goes on from here.`;
         this.#emit({ kind: "notice", message });
         return error.cap;
@@ -109,17 +112,22 @@ export class Run extends RunRecord {
   }
 
   /** The reply to a new input, under the best prompt. */
-  predict(input: Input): Promise<string> {
-    const { program, model, seed, data } = this.#setup;
+  async predict(input: Input): Promise<string> {
+    return Object.values(await this.trace(input)).at(-1)!;
+  }
+
+  /** Each node's output on a new input, under the best prompts. */
+  trace(input: Input): Promise<Record<string, string>> {
+    const { program: { workflow, layout }, model, seed, data } = this.#setup;
     return this.#work({}, async ({ session }) => {
-      const example = { input, column: data.train[0].column };
+      const draw = (node: string) => [seed, "predict", ...layout.nodes ? [node] : []].join("/");
       const trace = await forward(
-        program.workflow,
+        workflow,
         this.best.prompts,
-        example,
-        (request) => session.ask(model, request, `${seed}/predict`),
+        { input, column: data.train[0].column },
+        (request, node) => session.ask(workflow[node].model ?? model, request, draw(node)),
       );
-      return Object.values(trace).at(-1)!.text;
+      return textsOf(trace);
     });
   }
 
@@ -159,7 +167,7 @@ export class Run extends RunRecord {
   #work<T>(mode: { searching?: boolean; chart?: boolean }, work: (stepper: Stepper) => Promise<T>): Promise<T> {
     const { journal } = this, { budget, data, program, test } = this.#setup;
     const testCalls = 2 * test.passes * data.test.length *
-      (Object.keys(program.seed).length + (program.metric.calls ?? 0));
+      (Object.values(program.parts).filter(({ kind }) => kind !== "function").length + (program.metric.calls ?? 0));
     return journal.writing(async () => {
       const meter = new Meter(budget, journal.spent, (change) => journal.charge(change));
       const cache = new ReplyCache(this.#setup.cache), watch = this.screen.watch(mode.chart ? this : undefined);

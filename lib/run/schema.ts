@@ -2,8 +2,8 @@ import { z } from "zod";
 import { exampleSchema, messageSchema, type Splits } from "../examples/example.ts";
 import type { Model, ToolCall } from "../models/model.ts";
 import type { Cost } from "../workflow/cost.ts";
+import { type Blueprint, blueprintSchema } from "../workflow/nodes.ts";
 import type { Outcome, Step } from "../workflow/step.ts";
-import { type Layout, layoutSchema } from "../workflow/task.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -13,7 +13,7 @@ export const FORMAT = 1;
 /** The first line of a journal: all that a run must still be when it is reopened. */
 export interface Header {
   format: typeof FORMAT;
-  task: Layout;
+  task: Blueprint;
   metric: { name: string; settings?: unknown };
   optimizer: { name: string; settings?: unknown };
   model: Pick<Model, "name" | "identity">;
@@ -50,7 +50,7 @@ const examples = z.array(exampleSchema);
 
 const header: z.ZodType<Header> = z.object({
   format: z.literal(FORMAT),
-  task: layoutSchema,
+  task: blueprintSchema,
   metric: part,
   optimizer: part,
   model,

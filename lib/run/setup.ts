@@ -78,6 +78,11 @@ export function headerOf({ program: { layout, metric }, optimizer, model, reflec
 
 /** Refuses to go on with a run that was made of something else, naming each thing that differs. */
 export function checkSame(folder: string, stored: Header, given: Header): void {
+  if (stored.redacted) {
+    throw new Error(
+      `The run in ${folder} is a recording without its examples: loadRun() reads it, but it cannot go on.`,
+    );
+  }
   const settings = ({ task, metric, optimizer, model, reflector, seed }: Header) => ({
     ...{ task, seed, metric, optimizer },
     ...{ model: model.identity, reflector: reflector.identity },

@@ -1,14 +1,14 @@
 import type { Example } from "../examples/example.ts";
 import type { Session } from "../models/session.ts";
-import { objection } from "../reflection/brief.ts";
 import { digest } from "../statistics/digest.ts";
 import { seeded } from "../statistics/random.ts";
 import { type Cost, count } from "../workflow/cost.ts";
 import { type Pass, score } from "../workflow/evaluate.ts";
 import { calibration, compare } from "../workflow/history.ts";
+import { inputOf } from "../workflow/nodes.ts";
 import { type Candidate, emptyProposal, type Evaluation, type Scores, type Step } from "../workflow/step.ts";
-import { NODE, promptFields } from "../workflow/task.ts";
 import type { Prompts } from "../workflow/workflow.ts";
+import { checkEdit } from "./edit.ts";
 import type { Journal } from "./journal.ts";
 import type { Test } from "./schema.ts";
 import type { RunEvent } from "./screen.ts";
@@ -55,7 +55,9 @@ export class Stepper {
       history,
       memo: history.steps.findLast(({ kind }) => kind === "search")?.memo,
       description: program.layout.description,
-      placeholders: promptFields(program.layout, data.train[0]),
+      placeholders: program.parts[Object.keys(program.seed).at(-1)!].placeholders,
+      nodes: program.parts,
+      inputOf: (node, example, outcome) => inputOf(program.layout, node, example, outcome?.trace),
       train: data.train,
       calibration: data.calibration,
       metric: program.metric,
@@ -80,21 +82,22 @@ export class Stepper {
     return this.#append({ kind: "search", iteration, ...proposal });
   }
 
-  /** A user's own prompt, calibrated like any other. */
-  async edit(text: string): Promise<Step> {
-    const { program: { layout, metric }, data } = this.setup, prompt = text.trim();
-    const brief = { prompt: layout.prompt, placeholders: promptFields(layout, data.train[0]) };
-    const fault = prompt === "" ? "It is empty." : objection(prompt, brief);
-    if (fault) throw new Error(`Cannot use this prompt. ${fault}`);
+  /** A user's own prompts, in place of those of the best candidate, calibrated like any other. */
+  async edit(wording: string | Prompts): Promise<Step> {
+    const changes = checkEdit(wording, this.setup.program);
     await this.seed();
     const { history } = this.journal, step = emptyProposal(history.chosen, [history.chosen]);
-    const candidate = history.admit(step, { [NODE]: prompt }, step.parents);
+    const best = history.candidates[history.chosen];
+    const candidate = history.admit(step, { ...best.prompts, ...changes }, step.parents);
     // Running the same cell again adds nothing.
     const earlier = history.steps.find(({ kind, accepted }) => kind === "edit" && accepted.includes(candidate.id));
     if (earlier) return earlier;
     step.accepted.push(candidate.id);
-    if (!history.calibrations.has(candidate.id)) step.evaluations.push(await this.#calibrate(candidate));
-    return this.#append({ kind: "edit", iteration: history.iterations, ...step, chosen: history.best(step, metric) });
+    for (const rival of new Set([candidate, best])) {
+      if (!history.calibrations.has(rival.id)) step.evaluations.push(await this.#calibrate(rival));
+    }
+    const chosen = history.after(step, this.setup.program.metric);
+    return this.#append({ kind: "edit", iteration: history.iterations, ...step, chosen });
   }
 
   /** Asks again for the unscored examples alone: those of the calibrations, then those of the best prompt's test. */
@@ -109,7 +112,7 @@ export class Stepper {
         kind: "retry",
         iteration: history.iterations,
         ...step,
-        chosen: history.best(step, this.setup.program.metric),
+        chosen: history.after(step, this.setup.program.metric),
       });
     }
     const { chosen } = this.journal.history, stored = this.journal.testsOf(this.#prompts(chosen)).at(-1);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { codeOf } from "../metrics/metric.ts";
 import { type Observation, observations } from "../reflection/evidence.ts";
+import { atNode, briefOf } from "../reflection/nodes.ts";
 import { choose, insistOnReply, rewrite } from "../reflection/reflect.ts";
 import { addedRules, templates, wholePrompt } from "../reflection/templates.ts";
 import { sample, weightedChoice } from "../statistics/random.ts";
@@ -73,7 +74,7 @@ export function paretoSearch(
 
 /** Random streams and draws are named by the iteration alone, so that strategies differ only by their parts. */
 async function step(search: Search, strategy: Strategy, settings: ParetoSettings): Promise<Proposal> {
-  const { iteration, history, random, metric, reflector, description, placeholders } = search;
+  const { iteration, history, random, metric, reflector } = search;
   const front = paretoFront(history.calibrations.values());
   const parent =
     history.candidates[weightedChoice(front, ({ score }) => score!, random("parent", iteration)).candidate];
@@ -93,13 +94,17 @@ async function step(search: Search, strategy: Strategy, settings: ParetoSettings
   }
 
   const nodes = Object.keys(parent.prompts), node = nodes[(iteration - 1) % nodes.length];
-  const brief = { description, placeholders, prompt: parent.prompts[node], maxWords: settings.maxWords };
+  const brief = { ...briefOf(search, parent, node), maxWords: settings.maxWords };
   const consultation = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
   const rewrites = await search.all(groups.map((group, i) => {
     const blind = strategy.blind?.(iteration, (iteration - 1) * settings.children + i + 1);
     const template = blind ? templates.blind : strategy.template;
     const form = settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template);
-    return rewrite({ ...consultation, evidence: blind ? [] : group, labels: ["rewrite", iteration, i] }, form);
+    return rewrite({
+      ...consultation,
+      evidence: blind ? [] : atNode(search, node, group, answered),
+      labels: ["rewrite", iteration, i],
+    }, form);
   }));
   insistOnReply(rewrites);
   const children = rewrites.flatMap(({ record, prompt }, i): Child[] => {
@@ -128,7 +133,8 @@ async function step(search: Search, strategy: Strategy, settings: ParetoSettings
       return trials;
     },
     async judge(children) {
-      const evidence = [...new Set(groups.flat())], prompts = children.map(({ candidate }) => candidate.prompts[node]);
+      const evidence = atNode(search, node, [...new Set(groups.flat())], answered);
+      const prompts = children.map(({ candidate }) => candidate.prompts[node]);
       const { record, index } = await choose({ ...consultation, evidence, labels: ["judge", iteration] }, prompts);
       step.reflections.push({ ...record, candidate: children[index].candidate.id });
       return children[index];

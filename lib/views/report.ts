@@ -7,12 +7,17 @@ import { stepSummary, stepView } from "./step.ts";
 
 /**
  * Writes the best prompt to prompt.txt, the messages that carry it to messages.json, and the whole run to a
- * self-contained report.html. Returns their paths.
+ * self-contained report.html. For a workflow, messages.json has the messages of each node that calls a model, and
+ * prompts.json has the prompts by node. Returns their paths.
  */
 export async function exportRun(run: RunRecord, folder: string = run.folder): Promise<string[]> {
+  const { nodes } = run.settings.task, json = (value: unknown) => JSON.stringify(value, null, 2) + "\n";
+  const messages = (node?: string) => run.messages(blank(run), { node });
+  const calls = Object.entries(nodes ?? {}).filter(([, node]) => "prompt" in node);
   const files = {
     "prompt.txt": run.best.prompt,
-    "messages.json": JSON.stringify(run.messages(blank(run)), null, 2) + "\n",
+    "messages.json": json(nodes ? Object.fromEntries(calls.map(([name]) => [name, messages(name)])) : messages()),
+    ...nodes && { "prompts.json": json(run.best.prompts) },
     "report.html": report(run),
   };
   await Deno.mkdir(folder, { recursive: true });

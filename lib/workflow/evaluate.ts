@@ -5,7 +5,7 @@ import type { Session } from "../models/session.ts";
 import { type Cost, count, type Role } from "./cost.ts";
 import type { Program } from "./task.ts";
 import { isScored, type Outcome, type Scores } from "./step.ts";
-import { forward, type Output, type Prompts } from "./workflow.ts";
+import { forward, type Output, type Prompts, textsOf } from "./workflow.ts";
 
 /** All that it takes to score prompts. */
 export interface Bench extends Program {
@@ -75,11 +75,16 @@ async function answer(bench: Bench, prompts: Prompts, example: Example, { draw, 
     count(cost, role, reply.usage);
     return reply;
   };
-  const trace = await forward(workflow, prompts, example, (request, node) => ask("task", model, request, node));
+  const trace = await forward(
+    workflow,
+    prompts,
+    example,
+    (request, node) => ask("task", workflow[node].model ?? model, request, node),
+  );
   const output = Object.values(trace).at(-1)!, failures = new Set<unknown>();
   const scoring: Scoring = {
     toolCalls: output.toolCalls,
-    trace: Object.fromEntries(Object.entries(trace).map(([node, { text }]) => [node, text])),
+    trace: textsOf(trace),
     ask: (request, label, judge = reflector) =>
       ask("judge", judge, request, label).catch((error) => {
         failures.add(error);

@@ -1,6 +1,14 @@
 import { aggregate, type Metric, TOLERANCE } from "../metrics/metric.ts";
 import { digest } from "../statistics/digest.ts";
-import { type Candidate, type Evaluation, paired, type Proposal, type Scores, type Step } from "./step.ts";
+import {
+  type Candidate,
+  emptyProposal,
+  type Evaluation,
+  paired,
+  type Proposal,
+  type Scores,
+  type Step,
+} from "./step.ts";
 import type { Prompts } from "./workflow.ts";
 
 /** What follows from a list of steps. */
@@ -42,13 +50,25 @@ export class History {
    * The best candidate once a step's calibrations are counted. Each challenges the best before it, on the examples
    * that both have scores for, and the earlier wins a tie.
    */
-  best(step: Proposal, metric: Pick<Metric, "aggregate">): number {
+  best(step: Proposal, metric: Pick<Metric, "aggregate">, among?: readonly number[]): number {
     const latest = new Map(this.calibrations);
     for (const evaluation of step.evaluations) {
       if (evaluation.purpose === "calibration") latest.set(evaluation.candidate, evaluation);
     }
-    return [...latest.values()].filter(({ status }) => status !== "dropped").sort((a, b) => a.candidate - b.candidate)
-      .reduce((best, next) => compare(best, next, metric).passed ? next : best).candidate;
+    const [first, ...others] = [...latest.values()]
+      .filter(({ candidate, status }) => status !== "dropped" && (among?.includes(candidate) ?? true))
+      .sort((a, b) => a.candidate - b.candidate);
+    return others.reduce((best, next) => compare(best, next, metric).passed ? next : best, first)?.candidate ??
+      this.chosen;
+  }
+
+  /**
+   * The choice after a step that is not the optimizer's. If the optimizer chose on other grounds than calibration,
+   * only a candidate that the step accepts may take its place.
+   */
+  after(step: Proposal, metric: Pick<Metric, "aggregate">): number {
+    const byCalibration = this.best(emptyProposal(this.chosen), metric) === this.chosen;
+    return this.best(step, metric, byCalibration ? undefined : [this.chosen, ...step.accepted]);
   }
 }
 

@@ -3,7 +3,8 @@ import type { Metric } from "../metrics/metric.ts";
 import type { ChatRequest, Reply } from "../models/model.ts";
 import type { Random } from "../statistics/random.ts";
 import type { History } from "./history.ts";
-import type { Candidate, Evaluation, Proposal, Scores } from "./step.ts";
+import type { Part } from "./nodes.ts";
+import type { Candidate, Evaluation, Proposal, Scored, Scores } from "./step.ts";
 
 /** A way to ask the reflector. */
 export interface Reflector {
@@ -20,11 +21,15 @@ export interface Search {
   /** The memo of this optimizer's last step. */
   memo: unknown;
   description?: string;
-  /** The placeholders that every prompt must keep. */
+  /** The placeholders that the prompt must keep. In a workflow, each of `nodes` has its own. */
   placeholders: readonly string[];
+  /** Each node comes after those it needs, and the last gives the output. A single prompt is one node. */
+  nodes: Readonly<Record<string, Part>>;
+  /** What a node was given on an example. Without the outcome, it is only the part that came from the example. */
+  inputOf(node: string, example: Example, outcome?: Scored): string;
   train: readonly Example[];
   calibration: readonly Example[];
-  metric: Pick<Metric, "aggregate">;
+  metric: Metric;
   reflector: Reflector;
   /**
    * Scores a candidate on examples of `train`, or of `calibration`. Labels ask for fresh draws; without them, earlier
@@ -46,6 +51,20 @@ export interface Work {
   reflections: number;
 }
 
+/** What an optimizer expects to do. */
+export interface Plan {
+  /** A lean iteration, and a full one. */
+  least: Work;
+  most: Work;
+  /** More work, in the first iteration only. */
+  first?: Work;
+  /** The examples shown in a reflection. */
+  shown: number;
+  maxWords?: number;
+  /** It is done once the seed's step and the search's steps hold this many outcomes. */
+  budget?: number;
+}
+
 /** A function from the history so far to the next step. */
 export interface Optimizer {
   name: string;
@@ -54,6 +73,6 @@ export interface Optimizer {
   /** How many iterations make a finished run. This may change on reopening. */
   iterations: number;
   step(search: Search): Promise<Proposal>;
-  /** The work of a lean iteration and of a full one, and the examples shown in a reflection, for the estimate. */
-  plan(sizes: { train: number; calibration: number }): { least: Work; most: Work; shown: number; maxWords?: number };
+  /** The work ahead, for the estimate. `nodes` counts the tunable ones, and `parts` describes them all. */
+  plan(sizes: { train: number; calibration: number; nodes: number; parts: Search["nodes"] }): Plan;
 }

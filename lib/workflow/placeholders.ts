@@ -8,10 +8,20 @@ export function placeholders(text: string): string[] {
   return [...new Set([...text.matchAll(PLACEHOLDER)].map((match) => match[1]))];
 }
 
-/** What each placeholder stands for. `{input}` is the whole input, unless a field has that name. */
-export function fields({ input, column }: Pick<Example, "input" | "column">): Map<string, string> {
+/** What fills placeholders: an example's input, and the outputs of other nodes. */
+export interface Source extends Pick<Example, "input" | "column"> {
+  outputs?: Readonly<Record<string, string>>;
+}
+
+/**
+ * What each placeholder stands for. `{input}` is the whole input, unless a field has that name. An output takes the
+ * place of a field of its name.
+ */
+export function fields({ input, column, outputs = {} }: Source): Map<string, string> {
+  const whole = typeof input === "string" || isConversation(input);
   const named = typeof input === "string" ? { [column ?? "input"]: input } : isConversation(input) ? {} : input;
-  return new Map([["input", inputText(input)], ...Object.entries(named)]);
+  const kept = Object.entries(named).filter(([name]) => !Object.hasOwn(outputs, name));
+  return new Map([["input", inputText(whole ? input : Object.fromEntries(kept))], ...kept, ...Object.entries(outputs)]);
 }
 
 /** Fills in the placeholders that have a value. Braces in the values stay text. */

@@ -1,36 +1,20 @@
 import { z } from "zod";
-import { type Example, type Input, inputText, isConversation } from "../examples/example.ts";
+import type { Example } from "../examples/example.ts";
 import { asMetric, type Metric, type MetricFunction } from "../metrics/metric.ts";
-import type { ChatRequest, Message, Tool } from "../models/model.ts";
-import { fields, fill, placeholders } from "./placeholders.ts";
-import type { Given, Prompts, Workflow } from "./workflow.ts";
+import { blueprintOf, type FunctionNode, type ModelNode, type Nodes } from "./declare.ts";
+import { type Layout, layoutSchema, namedFields, promptFields, request } from "./layout.ts";
+import { type Blueprint, kindOf, type NodeRecord, nodesOf, type Part, seedOf } from "./nodes.ts";
+import { fields } from "./placeholders.ts";
+import type { Node, Prompts, Workflow } from "./workflow.ts";
 
-/** All of a task but its metric: plain data, from which the messages can be made again. */
-export interface Layout {
-  /** The seed prompt. It is the system message; or the user's message, if it names a column as `{column}`. */
-  prompt: string;
-  /** What the task is, for the reflector. */
-  description?: string;
-  /** The user's message, with `{column}` placeholders. With `{prompt}` in it, no system message is sent. */
-  template?: string;
-  /** Fixed example turns, sent before each input. The search does not change them. */
-  turns?: readonly { input: Input; output: string }[];
-  /** The possible replies, to which the embedded model is held. */
-  labels?: readonly string[];
-  /** Whether a reply may list several of the labels. */
-  severalLabels?: boolean;
-  /** A JSON schema for the reply. */
-  schema?: Record<string, unknown>;
-  tools?: Tool[];
-  /** Left to the server if absent; the embedded model is then greedy. */
-  temperature?: number;
-  /** The limit on a reply: 4,096 by default. */
-  maxTokens?: number;
-}
+export { type Layout, request } from "./layout.ts";
+export { NODE } from "./nodes.ts";
 
 /** A prompt to improve, and the way to score it. */
 export interface Task extends Layout {
   metric: Metric | MetricFunction;
+  /** Set by `workflow()`. The layouts are then the nodes' own, and `prompt` is their prompts as one text. */
+  nodes?: Nodes;
 }
 
 /** A task as the evaluator takes it. */
@@ -40,67 +24,54 @@ export interface Program {
   metric: Metric;
 }
 
-/** The name of the node in a task of one prompt. */
-export const NODE = "main";
+/** A task that has been checked. */
+export interface Compiled extends Program {
+  layout: Blueprint;
+  parts: Readonly<Record<string, Part>>;
+}
 
-const text = z.string().regex(/\S/, "must not be empty");
-
-/** Checks a layout. */
-export const layoutSchema = z.strictObject({
-  prompt: text.trim(),
-  description: z.string().optional(),
-  template: text.optional(),
-  turns: z.array(z.object({ input: z.json(), output: z.string() })).optional(),
-  labels: z.array(text).min(1).optional(),
-  severalLabels: z.boolean().optional(),
-  schema: z.record(z.string(), z.unknown()).optional(),
-  tools: z.array(z.looseObject({})).optional(),
-  temperature: z.number().nonnegative().optional(),
-  maxTokens: z.int().positive().optional(),
-}).refine((task) => !(task.labels && task.schema), "Give 'labels' or 'schema', not both") as z.ZodType<Layout>;
-
-/** Checks a task against its examples before anything is spent, and makes it a workflow of one node. */
-export function compile(task: Task, examples: readonly Example[]): Program & { layout: Layout } {
-  const { metric, ...rest } = task;
-  const { data: layout, error } = layoutSchema.safeParse(rest);
+/** Checks a task against its examples before anything is spent, and makes it a workflow, of one node or more. */
+export function compile(task: Task, examples: readonly Example[]): Compiled {
+  const { metric, nodes: declared, ...rest } = task;
+  const { data, error } = layoutSchema.safeParse(rest);
   if (error) throw new TypeError(`The task is not valid:\n${z.prettifyError(error)}`);
-  const named = placeholders(layout.template ?? "").filter((name) => name !== "prompt");
-  const needed = [...named, ...promptFields(layout, examples[0])];
-  for (const example of examples) {
-    const known = fields(example), unknown = needed.find((name) => !known.has(name));
-    if (unknown) {
-      const choices = [...known.keys()].map((name) => `{${name}}`).join(", ");
-      throw new Error(`The task has {${unknown}}, which example ${example.id} lacks. It has ${choices}.`);
+  const layout = { ...data, ...declared && blueprintOf(declared) } as Blueprint;
+  const stray = declared &&
+    Object.entries(data).find(([key, value]) =>
+      key === "prompt" ? value !== layout.prompt : key !== "description" && value !== undefined
+    );
+  if (stray) throw new TypeError(`In a workflow, '${stray[0]}' belongs to a node: give it to workflow() there.`);
+
+  const workflow: Record<string, Node> = {}, parts: Record<string, Part> = {};
+  for (const [name, node] of Object.entries(nodesOf(layout))) {
+    const { needs, description } = node, kind = kindOf(node);
+    if ("prompt" in node) {
+      const { prompt, template, frozen } = node;
+      const placeholders = checkFields(declared ? `Node "${name}"` : "The task", node, examples);
+      const model = (declared?.[name] as ModelNode | undefined)?.model;
+      workflow[name] = { needs, model, request: (tuned, given) => request(node, frozen ? prompt : tuned, given) };
+      parts[name] = { kind, needs, description, placeholders, prompt, template };
+    } else {
+      workflow[name] = { needs, run: (given) => (declared![name] as FunctionNode).run(given) };
+      parts[name] = { kind, needs, description, placeholders: [] };
     }
   }
-  if (layout.template && needed.length === 0) {
-    throw new Error("The template must show the input: add {input} or {column}.");
+  return { layout, workflow, parts, seed: seedOf(layout), metric: asMetric(metric) };
+}
+
+/** Checks that every example can fill a node's placeholders, and gives those of its prompt. */
+function checkFields(owner: string, node: NodeRecord & Layout, examples: readonly Example[]): string[] {
+  const outputs = Object.fromEntries(node.needs.map((need) => [need, ""])), first = { ...examples[0], outputs };
+  const needed = namedFields(node, first);
+  for (const example of examples) {
+    const known = fields({ ...example, outputs }), unknown = needed.find((name) => !known.has(name));
+    if (unknown) {
+      const choices = [...known.keys()].map((name) => `{${name}}`).join(", ");
+      throw new Error(`${owner} has {${unknown}}, which example ${example.id} lacks. It has ${choices}.`);
+    }
   }
-  const workflow = { [NODE]: { request: (prompt: string, given: Given) => request(layout, prompt, given) } };
-  return { layout, workflow, seed: { [NODE]: layout.prompt }, metric: asMetric(metric) };
-}
-
-/** The columns that the seed prompt names. Every rewrite must name the same ones. */
-export function promptFields({ prompt }: Layout, example: Pick<Example, "input" | "column">): string[] {
-  return placeholders(prompt).filter((name) => fields(example).has(name));
-}
-
-/** The request that a prompt makes of an input. */
-export function request(layout: Layout, prompt: string, example: Pick<Example, "input" | "column">): ChatRequest {
-  const { template, turns = [], labels, severalLabels: several, schema, tools, temperature, maxTokens } = layout;
-  const isTemplate = promptFields(layout, example).length > 0;
-  const inSystem = template ? !placeholders(template).includes("prompt") : !isTemplate;
-  const promptFor = (values: Map<string, string>) => isTemplate ? fill(prompt, values) : prompt;
-  const turn = (input: Input): Message[] => {
-    const values = fields({ input, column: example.column });
-    if (template) return [{ role: "user", content: fill(template, values.set("prompt", promptFor(values))) }];
-    if (isTemplate) return [{ role: "user", content: promptFor(values) }];
-    return isConversation(input) ? [...input] : [{ role: "user", content: inputText(input) }];
-  };
-  const messages: Message[] = [
-    ...inSystem ? [{ role: "system" as const, content: promptFor(fields(example)) }] : [],
-    ...turns.flatMap(({ input, output }) => [...turn(input), { role: "assistant" as const, content: output }]),
-    ...turn(example.input),
-  ];
-  return { messages, tools, temperature, maxTokens, format: labels ? { labels, several } : schema && { schema } };
+  if (node.template && needed.length + node.needs.length === 0) {
+    throw new Error(`${owner}'s template must show the input: add {input} or {column}.`);
+  }
+  return promptFields(node, first);
 }
