@@ -104,11 +104,12 @@ const step = z.object({
     outcomes,
   })),
   reflections: z.array(z.object({
-    purpose: z.enum(["rewrite", "judge"]),
+    purpose: z.enum(["rewrite", "judge", "review", "example", "target"]),
     node: z.string(),
     evidence: texts,
     messages: z.array(messageSchema),
     diagnosis: z.string().optional(),
+    targets: z.record(z.string(), z.string()).optional(),
     candidate: id.optional(),
     failure: z.string().optional(),
     cut: z.string().optional(),

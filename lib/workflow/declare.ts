@@ -21,6 +21,8 @@ export interface FunctionNode {
   needs?: readonly string[];
   /** What it does, for the reflector. */
   description?: string;
+  /** Any JSON that decides its outputs besides its code. A run refuses to reopen if either changes. */
+  settings?: unknown;
   run(given: Given): string | Promise<string>;
 }
 
@@ -52,7 +54,12 @@ export function workflow({ nodes, ...rest }: WorkflowOptions): Task {
 }
 
 const needs = z.array(z.string()).default([]).transform((names) => [...new Set(names)]);
-const functionNode = z.strictObject({ needs, description: z.string().optional(), run: z.instanceof(Function) });
+const functionNode = z.strictObject({
+  needs,
+  description: z.string().optional(),
+  settings: z.json().optional(),
+  run: z.instanceof(Function),
+});
 const modelNode = layoutSchema.safeExtend({
   needs,
   model: z.custom<Model>((model) => typeof (model as Model)?.chat === "function", "must be a model").optional(),
@@ -77,7 +84,10 @@ function recordOf(name: string, node: ModelNode | FunctionNode): NodeRecord {
   }
   const { data, error } = (node && "run" in Object(node) ? functionNode : modelNode).safeParse(node);
   if (error) throw new TypeError(`Node "${name}" is not valid:\n${z.prettifyError(error)}`);
-  if ("run" in data) return { needs: data.needs, description: data.description, code: codeOf(data.run)! };
+  if ("run" in data) {
+    const { run, ...rest } = data;
+    return { ...rest, code: codeOf(run)! };
+  }
   const { model, frozen, ...layout } = data;
   const own = model && { name: model.name, identity: model.identity };
   return { ...layout, model: own, frozen: frozen || undefined } as NodeRecord;

@@ -7,7 +7,11 @@ import type { Output, Prompts } from "./workflow.ts";
 /** A node as plain data. A function is known by a mark of its code. */
 export type NodeRecord =
   & { needs: readonly string[] }
-  & (Layout & { model?: Pick<Model, "name" | "identity">; frozen?: boolean } | { code: string; description?: string });
+  & (Layout & { model?: Pick<Model, "name" | "identity">; frozen?: boolean } | {
+    code: string;
+    settings?: unknown;
+    description?: string;
+  });
 
 /** All of a task but its metric: plain data, from which the messages can be made again. */
 export interface Blueprint extends Layout {
@@ -33,7 +37,7 @@ export const blueprintSchema: z.ZodType<Blueprint> = layoutSchema.safeExtend({
   nodes: z.record(
     z.string(),
     z.union([
-      z.strictObject({ needs, code: z.string(), description: z.string().optional() }),
+      z.strictObject({ needs, code: z.string(), settings: z.json().optional(), description: z.string().optional() }),
       layoutSchema.safeExtend({
         needs,
         model: z.object({ name: z.string(), identity: z.record(z.string(), z.json()) }).optional(),

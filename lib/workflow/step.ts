@@ -54,7 +54,8 @@ export interface Copy {
 
 /** One exchange with the reflector. */
 export interface Reflection {
-  purpose: "rewrite" | "judge";
+  /** Only a `rewrite` or a `judge` has a candidate. A `target` is what a node should have said. */
+  purpose: "rewrite" | "judge" | "review" | "example" | "target";
   node: string;
   /** The training examples that it was shown. */
   evidence: string[];
@@ -62,6 +63,8 @@ export interface Reflection {
   messages: Message[];
   /** What the reflector found wrong, where it was asked to say so. */
   diagnosis?: string;
+  /** The outputs that it wants of some nodes, on the one example that it was shown. */
+  targets?: Record<string, string>;
   /** The candidate that it wrote or chose. */
   candidate?: number;
   /** Why it gave none. */
