@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { clusters, type Example, SPLITS } from "../examples/example.ts";
 import { asMetric } from "../metrics/metric.ts";
+import { fields } from "../workflow/placeholders.ts";
+import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../workflow/retrieving.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
 import { type Benchmark, type Choices, GRADERS, type Loader } from "./benchmark.ts";
 import { boolQ } from "./boolq.ts";
@@ -55,6 +57,8 @@ export type BenchmarkName = keyof typeof loaders;
 export interface BenchmarkOptions extends FileOptions, Choices {
   /** The form that one of the papers uses the benchmark in. */
   variant?: string;
+  /** For a benchmark with a corpus: makes the task a `retrievalWorkflow()`, with these settings if any are given. */
+  workflow?: true | Pick<RetrievalWorkflowOptions, "count" | "query" | "answer">;
 }
 
 const path = z.string().min(1);
@@ -62,6 +66,7 @@ const optionsSchema = z.strictObject({
   ...{ from: path, store: path, mirror: z.url(), progress: z.function(), signal: z.instanceof(AbortSignal) },
   ...{ variant: z.string(), grader: z.enum(GRADERS), seed: z.int(), train: z.boolean() },
   corpus: z.array(z.string()).min(1),
+  workflow: z.union([z.literal(true), z.strictObject({ count: z.int(), query: z.any(), answer: z.any() }).partial()]),
 }).partial();
 
 /** A benchmark's loader. A wrong name or option is refused here, before anything is downloaded. */
@@ -79,6 +84,9 @@ export function loaderFor(name: string, options: BenchmarkOptions): Loader {
   const idle = (["grader", "seed", "train", "corpus"] as const)
     .find((option) => options[option] !== undefined && !takes.includes(option));
   if (idle) throw new TypeError(`${name} takes no '${idle}'`);
+  if (options.workflow && options.variant !== "retrieval" && !options.corpus) {
+    throw new TypeError(`'workflow' needs passages to search: the variant "retrieval", or for medqa a 'corpus'`);
+  }
   return loader;
 }
 
@@ -93,15 +101,24 @@ export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptio
       ...asMetric(benchmark.task.metric),
       settings: { benchmark: name, variant, grader: options.grader },
     };
-    return {
-      ...benchmark,
-      task: { ...benchmark.task, metric },
-      examples: withOwnIds(withoutLeaks(benchmark.examples)),
-    };
+    const examples = withOwnIds(withoutLeaks(benchmark.examples));
+    const loaded = { ...benchmark, task: { ...benchmark.task, metric }, examples };
+    return options.workflow ? searching(loaded, options.workflow === true ? {} : options.workflow) : loaded;
   } catch (cause) {
     options.signal?.throwIfAborted();
     throw new Error(`Cannot load ${name}. ${(cause as Error).message}`, { cause });
   }
+}
+
+/** The model writes the query, so the passages that the question itself would find are taken out of the inputs. */
+function searching({ task, examples, corpus }: Benchmark, changes: Partial<RetrievalWorkflowOptions>): Benchmark {
+  const { description, metric, prompt, template } = task;
+  const answer = { prompt, template: `context: {context}\n${template}`, ...changes.answer };
+  return {
+    task: retrievalWorkflow({ ...changes, description, metric, answer, corpus: corpus! }),
+    examples: examples.map((example) => ({ ...example, input: { question: fields(example).get("question")! } })),
+    corpus,
+  };
 }
 
 /** Published splits share some inputs. Such an input stays only in the last of them, so that the test set is whole. */

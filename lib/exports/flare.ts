@@ -6,5 +6,6 @@ export { embeddings } from "../retrieval/embeddings.ts";
 export { flare } from "../search/flare.ts";
 export { curveChart } from "../views/curve.ts";
 export { deltaChart, sweepChart } from "../views/seeds.ts";
+export { retrievalWorkflow } from "../workflow/retrieving.ts";
 
 export type { Retriever } from "../retrieval/retriever.ts";

@@ -1,0 +1,71 @@
+import { answerF1 } from "../metrics/answers.ts";
+import { asMetric } from "../metrics/metric.ts";
+import { retrievalAndGeneration } from "../metrics/retrieval.ts";
+import { bm25 } from "../retrieval/bm25.ts";
+import { checkCount, type Retriever } from "../retrieval/retriever.ts";
+import { digest } from "../statistics/digest.ts";
+import { type ModelNode, workflow } from "./declare.ts";
+import type { Task } from "./task.ts";
+
+/** Settings of `retrievalWorkflow()`. */
+export interface RetrievalWorkflowOptions extends Partial<Pick<Task, "description" | "metric">> {
+  /** The passages to search. */
+  corpus: readonly string[];
+  /** An index of those passages, such as `embeddings()` makes: by default, BM25. */
+  index?: Retriever;
+  /** How many passages the answer is given: 5 by default. */
+  count?: number;
+  /** Changes to the node that writes the query, such as its seed prompt. */
+  query?: Partial<Omit<ModelNode, "needs">>;
+  /** Changes to the node that answers. Its template has the passages as `{context}`. */
+  answer?: Partial<Omit<ModelNode, "needs">>;
+}
+
+/**
+ * A task that writes a search query, retrieves passages and answers from them, so that its two prompts can move both
+ * parts of the score. By default that is `retrievalAndGeneration()` with word-overlap F1, for `{ answer, evidence }`.
+ *
+ * ```ts
+ * import { retrievalWorkflow } from "reflectory";
+ *
+ * const task = retrievalWorkflow({ corpus: ["A battery lasts about 80 km.", "The frame is aluminium."], count: 1 });
+ * ```
+ */
+export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
+  const { corpus, count = 5, description = "Answer a question from passages that a search finds." } = options;
+  if (!Array.isArray(corpus) || corpus.length === 0 || corpus.some((text) => typeof text !== "string")) {
+    throw new TypeError("retrievalWorkflow() needs a 'corpus': a list of passages, each a text");
+  }
+  checkCount(count);
+  const { index = bm25(corpus) } = options;
+  if (typeof index?.search !== "function") throw new TypeError("'index' must have a search(): await embeddings() first");
+  if ((index.size ?? corpus.length) !== corpus.length) {
+    throw new RangeError(`The index has ${index.size} passages, and the corpus ${corpus.length}`);
+  }
+  const metric = asMetric(options.metric ?? retrievalAndGeneration({ generation: answerF1() }));
+  // A run knows a function node by its code alone, and must also refuse to reopen with another search.
+  const search = { corpus: digest(corpus).slice(0, 12), index: index.settings, count };
+  return workflow({
+    description,
+    metric: { ...metric, settings: { grading: metric.settings, search } },
+    nodes: {
+      query: {
+        description: "Its reply is sent to a search engine, and the answer is written from the passages found.",
+        prompt: "Write a search query that will find the facts which the question needs. Reply with the query only.",
+        ...options.query,
+      },
+      context: {
+        description: `Finds the ${count} passages that best match the query.`,
+        needs: ["query"],
+        run: async ({ outputs }) =>
+          (await index.search(outputs.query, count)).map((hit) => corpus[hit.index]).join("\n\n"),
+      },
+      answer: {
+        prompt: "Answer the question from the context, in as few words as will do.",
+        template: "context: {context}\n\n{input}",
+        ...options.answer,
+        needs: ["context"],
+      },
+    },
+  });
+}
