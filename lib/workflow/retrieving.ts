@@ -1,5 +1,4 @@
 import { answerF1 } from "../metrics/answers.ts";
-import { asMetric } from "../metrics/metric.ts";
 import { retrievalAndGeneration } from "../metrics/retrieval.ts";
 import { bm25 } from "../retrieval/bm25.ts";
 import { checkCount, type Retriever } from "../retrieval/retriever.ts";
@@ -38,16 +37,15 @@ export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
   }
   checkCount(count);
   const { index = bm25(corpus) } = options;
-  if (typeof index?.search !== "function") throw new TypeError("'index' must have a search(): await embeddings() first");
+  if (typeof index?.search !== "function") {
+    throw new TypeError("'index' must have a search(): await embeddings() first");
+  }
   if ((index.size ?? corpus.length) !== corpus.length) {
     throw new RangeError(`The index has ${index.size} passages, and the corpus ${corpus.length}`);
   }
-  const metric = asMetric(options.metric ?? retrievalAndGeneration({ generation: answerF1() }));
-  // A run knows a function node by its code alone, and must also refuse to reopen with another search.
-  const search = { corpus: digest(corpus).slice(0, 12), index: index.settings, count };
   return workflow({
     description,
-    metric: { ...metric, settings: { grading: metric.settings, search } },
+    metric: options.metric ?? retrievalAndGeneration({ generation: answerF1() }),
     nodes: {
       query: {
         description: "Its reply is sent to a search engine, and the answer is written from the passages found.",
@@ -57,6 +55,7 @@ export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
       context: {
         description: `Finds the ${count} passages that best match the query.`,
         needs: ["query"],
+        settings: { corpus: digest(corpus).slice(0, 12), index: index.settings, count },
         run: async ({ outputs }) =>
           (await index.search(outputs.query, count)).map((hit) => corpus[hit.index]).join("\n\n"),
       },

@@ -46,6 +46,16 @@ offline("hotpotqa under retrieval searches one corpus, and weighs the evidence a
   assert.deepEqual(await scores(hotpot, 0, "river Sull", "Wend"), [1, 0.3]);
 });
 
+offline("as a workflow, a benchmark retrieves by the model's query and not by the question", async () => {
+  const hotpot = await load("hotpotqa", { variant: "retrieval", workflow: { count: 2 } });
+  assert.deepEqual(Object.keys(hotpot.examples[0].input), ["question"]);
+  // One reply serves as both the query and the answer.
+  assert.deepEqual(await scores(hotpot, 0, "Orn Mill, Ada Venn\nAnswer: Wend", "Answer: cheese"), [0.3, 0]);
+  const medical = await load("medqa", { corpus: ["Scurvy is a lack of vitamin C.", "Iron rusts."], workflow: true });
+  assert.deepEqual(await scores(medical, 0, "scurvy\nAnswer: B", "Answer: B"), [1, 0.7]);
+  await assert.rejects(load("hotpotqa", { workflow: true }), /'workflow' needs passages/);
+});
+
 offline("an input in two published splits stays only in the later", async () => {
   const hotpot = await load("hotpotqa", { train: true });
   assert.deepEqual(column(hotpot, "id"), ["rusk", "orn", "pell", "quay"]);

@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { flare, labelSet, openRun, paretoSearch, split } from "reflectory";
 import { ModelError } from "../../lib/models/model.ts";
 import { readDiagnosed } from "../../lib/search/flare/reply.ts";
+import { emptyProposal } from "../../lib/workflow/step.ts";
 import { fence, isReflection, journalOf, scratch, scripted, toy, toyExamples, toyRun } from "../support/scripted.ts";
 
 const rows = (name: string, n: number) =>
@@ -221,6 +222,23 @@ Deno.test("reopening and forking go on as an unbroken run does; another optimize
   const step = await (await pareto.fork(at("switched"), { optimizer: flare() })).step();
   const sent = step.reflections[0].messages[0].content!;
   assert.deepEqual([bestIn(sent)[1], recentIn(sent)], [pareto.best.prompt, []]);
+});
+
+Deno.test("a fork from an optimizer that never scored its choice scores it, and goes on from the better prompt", async () => {
+  for (const [prompt, parent] of [["7 guess", 1], ["1 guess", 0]] as const) {
+    using folder = scratch();
+    const guess = ({ history }: any) => {
+      const step = emptyProposal(1, [0]);
+      history.admit(step, { main: prompt }, [0]);
+      return Promise.resolve(step);
+    };
+    const task = { prompt: "2 seed", metric: (output: string) => output === "yes" };
+    const optimizer = { ...flare({ iterations: 1 }), name: "guess", step: guess };
+    const run = await (await openRun(`${folder.path}/a`, { task, data, optimizer, model: scripted(ladder) })).finish();
+    const fork = await run.fork(`${folder.path}/b`, { optimizer: flare(), reflector: scripted(() => fence("5 next")) });
+    const { parents, chosen } = await fork.step();
+    assert.deepEqual([parents, chosen], [[parent], parent || 2]);
+  }
 });
 
 Deno.test("a reply's diagnosis and prompt come apart, however long the diagnosis", () => {

@@ -17,31 +17,38 @@ export interface Mark {
 /** All that FLARE tells the reflector, but for the validation examples' texts. */
 export interface Dossier extends Brief {
   objective: string;
-  /** The node whose prompt is rewritten, if the workflow has several. */
-  node?: string;
+  /** The node whose prompt is rewritten, and whether the task has others. */
+  node: string;
+  inWorkflow: boolean;
   references: readonly Example[];
   /** The best prompt's validation score. */
   score: number;
   marks: ReadonlyMap<string, Mark>;
   /** The latest rewrites, oldest first. */
-  recent: readonly { node?: string; text: string; score: number | null }[];
+  recent: readonly { node: string; text: string; score: number | null }[];
 }
 
 /** The one message of an iteration. What changes least comes first, for a prefix cache. */
 export function flareMessages(dossier: Dossier, cases: readonly Case[]): Message[] {
   const { description, objective, node, references, prompt, score, marks, recent, placeholders, maxWords } = dossier;
-  const step = (name?: string) => name ? ` for the step "${name}"` : "";
+  const step = (name: string) => dossier.inWorkflow ? ` for the step "${name}"` : "";
+  const expected = dossier.inWorkflow ? "Expected of the whole workflow" : "Expected";
   const validation = cases.map(({ id, input, output, feedback }, i) => {
     const { correct, score, target } = marks.get(id)!;
     return lines(
       `Validation ${i + 1}: ${correct ? "CORRECT" : "WRONG"}${score % 1 === 0 ? "" : ` (${points(score)})`}`,
-      { Input: input, Expected: targetText(target), Reply: output || "(nothing)", Feedback: score < 1 ? feedback : "" },
+      {
+        Input: input,
+        [expected]: targetText(target),
+        Reply: output || "(nothing)",
+        Feedback: score < 1 ? feedback : "",
+      },
     );
   });
   const paragraphs = [
     lines("You improve the instruction of an assistant.", { Task: description, Objective: objective }),
     ...references.map(({ input, target }, i) =>
-      lines(`Reference ${i + 1}`, { Input: inputText(input), Expected: targetText(target) })
+      lines(`Reference ${i + 1}`, { Input: inputText(input), [expected]: targetText(target) })
     ),
     `The best instruction so far${step(node)} scores ${points(score)} in validation:\n${fenced(prompt)}`,
     ...validation,
