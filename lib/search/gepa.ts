@@ -11,7 +11,7 @@ export interface GepaSettings extends ReflectorSettings {
   /** It stops once it has made this many evaluations, the seed's included: "light" by default. */
   budget: GepaBudget;
   /** Stops it sooner. Unlike the budget, this may change on reopening. */
-  iterations?: number;
+  iterations: number;
   /** Training examples in each iteration. */
   batch: number;
   /** After this many accepted merges no more are earned. 0 turns merging off. */
@@ -26,7 +26,15 @@ export interface GepaOptions extends Partial<GepaSettings> {
   preset?: "paper" | "quick";
 }
 
-const paper: GepaSettings = { budget: "light", batch: 3, merges: 5, temperature: 1, maxTokens: 2048, addRules: false };
+const paper: GepaSettings = {
+  budget: "light",
+  iterations: Infinity,
+  batch: 3,
+  merges: 5,
+  temperature: 1,
+  maxTokens: 2048,
+  addRules: false,
+};
 const presets = {
   paper,
   quick: { ...paper, iterations: 5, batch: 5, temperature: 0.3, maxTokens: 256, addRules: true },
@@ -37,7 +45,7 @@ const schema = z.strictObject({
     [z.enum(["light", "medium", "heavy"]), count],
     "Expected light, medium, heavy or a number of evaluations",
   ),
-  iterations: z.int().nonnegative().optional(),
+  iterations: z.union([z.int().nonnegative(), z.literal(Infinity)], "Expected a whole number"),
   batch: count,
   merges: z.int().nonnegative(),
   ...reflectorShape,
@@ -55,16 +63,17 @@ const schema = z.strictObject({
  */
 export function gepa({ preset = "paper", ...given }: GepaOptions = {}): Optimizer {
   const settings = settle("GEPA", schema, lookUp(presets, preset, "preset"), given);
-  const { iterations = Infinity, ...fixed } = settings, { batch, maxWords } = settings;
+  const { iterations, ...fixed } = settings, { batch, maxWords } = settings;
   return {
     name: "gepa",
     settings: fixed,
     iterations,
     step: (search) => step(search, settings),
-    plan: ({ calibration }) => ({
+    plan: ({ calibration, nodes }) => ({
       least: { evaluations: 2 * batch, reflections: 1 },
       most: { evaluations: 2 * batch + calibration, reflections: 1 },
       shown: batch,
+      budget: evaluationsIn(settings.budget, nodes, calibration),
       maxWords,
     }),
   };

@@ -53,7 +53,7 @@ export async function merge(search: Search): Promise<Proposal | undefined> {
 }
 
 /** For each pair of survivors that can be merged, the ways to do so that have not been tried. */
-function mergers({ history, random }: Search): Merger[][] {
+export function mergers({ history, random }: Pick<Search, "history" | "random">): Merger[][] {
   const { candidates, calibrations, steps } = history, mean = (id: number) => meanOf(calibrations.get(id)!);
   const lineages: Set<number>[] = [];
   for (const { parents } of candidates) lineages.push(new Set(parents.flatMap((id) => [id, ...lineages[id]])));

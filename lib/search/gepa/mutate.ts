@@ -1,5 +1,6 @@
 import { isSuccess } from "../../metrics/metric.ts";
 import { observations } from "../../reflection/evidence.ts";
+import { atNode, briefOf } from "../../reflection/nodes.ts";
 import { insistOnReply, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, wholePrompt } from "../../reflection/templates.ts";
 import { weightedChoice } from "../../statistics/random.ts";
@@ -16,7 +17,7 @@ const TEMPLATE = "Write a better instruction. From the cases, work out what the 
 
 /** Rewrites one prompt of a survivor from one batch, and accepts the child if it does better on that batch. */
 export async function mutate(search: Search, settings: GepaSettings): Promise<Proposal> {
-  const { iteration, history, random, reflector, description, placeholders } = search;
+  const { iteration, history, random, reflector } = search;
   const drawn = weightedChoice(
     survivors(history.calibrations.values()),
     ({ leads }) => leads,
@@ -27,10 +28,11 @@ export async function mutate(search: Search, settings: GepaSettings): Promise<Pr
   const before = await search.evaluate(parent, batch, "gepa", iteration);
   step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
 
-  const node = nextNode(history, parent.id), evidence = observations(before.outcomes, batch);
+  const node = nextNode(history, parent.id),
+    evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
   if (evidence.every(isSuccess)) return { ...step, note: "The parent's batch gave no failure to reflect on." };
   const { temperature, maxTokens, maxWords } = settings;
-  const brief = { description, placeholders, prompt: parent.prompts[node], maxWords };
+  const brief = { ...briefOf(search, parent, node), maxWords };
   const written = await rewrite(
     { reflector, node, brief, evidence, temperature, maxTokens, labels: ["gepa", iteration] },
     settings.addRules ? addedRules : wholePrompt(TEMPLATE),
@@ -50,7 +52,7 @@ export async function mutate(search: Search, settings: GepaSettings): Promise<Pr
  * Each candidate takes its own turn through the nodes, moving on whenever it is rewritten. A child starts where the
  * furthest of its parents stands.
  */
-function nextNode({ steps, candidates }: History, candidate: number): string {
+export function nextNode({ steps, candidates }: History, candidate: number): string {
   const nodes = Object.keys(candidates[0].prompts), turns = new Map<number, number>();
   const turn = (id: number) => turns.get(id) ?? 0;
   for (const { parents, reflections, accepted } of steps) {
