@@ -1,20 +1,26 @@
-import { compare } from "../workflow/history.ts";
 import type { Search } from "../workflow/optimizer.ts";
 import type { Proposal } from "../workflow/step.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 
 /**
- * Ends a baseline's one step: its candidates are calibrated, and the best of them is chosen even if the seed is
+ * Ends a baseline's one step: what it offers is calibrated, and the best of that is chosen even if the seed is
  * better, since a baseline that fell back on the seed would hide its losses.
  */
 export async function conclude(search: Search, step: Proposal, offers: readonly Prompts[]): Promise<Proposal> {
-  const { history, metric } = search, scores = [];
+  const { history, metric } = search;
   for (const candidate of new Set(offers.map((prompts) => history.admit(step, prompts, [0])))) {
-    const known = history.calibrations.get(candidate.id), calibration = known ?? await search.calibrate(candidate);
-    if (!known) step.evaluations.push(calibration);
+    if (!history.calibrations.has(candidate.id)) step.evaluations.push(await search.calibrate(candidate));
     step.accepted.push(candidate.id);
-    if (calibration.status !== "dropped") scores.push(calibration);
   }
-  const best = scores.reduce((best, next) => compare(best, next, metric).passed ? next : best, scores[0]);
-  return { ...step, chosen: best?.candidate ?? step.chosen, done: true };
+  const chosen = history.best(step, metric, step.accepted);
+  const scoreOf = (id: number) => {
+    const made = step.evaluations.find(({ candidate, purpose }) => candidate === id && purpose === "calibration");
+    return `${(100 * (made ?? history.calibrations.get(id))!.score!).toFixed(1)}%`;
+  };
+  const result = !step.accepted.includes(chosen)
+    ? "Too few calibration examples could be scored, so nothing changes."
+    : chosen === 0
+    ? "The prompt is unchanged."
+    : `Candidate ${chosen} scores ${scoreOf(chosen)} on calibration, and the seed ${scoreOf(0)}.`;
+  return { ...step, chosen, note: [step.note, result].filter(Boolean).join(" "), done: true };
 }

@@ -1,11 +1,9 @@
 import { z } from "zod";
-import { inputText } from "../examples/example.ts";
-import type { Metric } from "../metrics/metric.ts";
 import { sample } from "../statistics/random.ts";
 import type { Optimizer } from "../workflow/optimizer.ts";
 import { emptyProposal } from "../workflow/step.ts";
 import { conclude } from "./baseline.ts";
-import { labelledReply, withDemonstrations } from "./demonstrations.ts";
+import { demonstrated, labelled, outputNode } from "./demonstrations.ts";
 import { count, settle } from "./settings.ts";
 
 /** The seed prompt as it is: the baseline that changes nothing. */
@@ -54,22 +52,19 @@ export function fewShot(options: FewShotOptions = {}): Optimizer {
     settings,
     iterations: 1,
     async step(search) {
-      const { history, train, placeholders } = search, sizes = sizesFor(train.length);
-      const seed = history.candidates[0].prompts, node = Object.keys(seed).at(-1)!;
-      const shown = await Promise.all(
-        sample(train, sizes.at(-1)!, search.random("demonstrations")).map(async (example) => ({
-          input: inputText(example.input),
-          reply: await labelledReply(example, search.metric as Metric),
-        })),
-      );
-      const offers = sizes.map((size) => ({
-        ...seed,
-        [node]: withDemonstrations(seed[node], shown.slice(0, size), placeholders.length > 0),
-      }));
+      const { history, train } = search, sizes = sizesFor(train.length), output = outputNode(search);
+      const refusal = (cause: string) =>
+        new Error(`Cannot show labelled examples, as ${cause}. Use bootstrapFewShot().`);
+      if (output === undefined) throw refusal("the output node has no prompt to tune");
+      const drawn = sample(train, sizes.at(-1)!, search.random("demonstrations"));
+      const shown = (await labelled(search, output, drawn)).map((one, i) => {
+        if (!one) throw refusal(`example ${drawn[i].id} has no target that could be a reply`);
+        return one;
+      });
+      const offers = sizes.map((size) => demonstrated(search, (node) => node === output ? shown.slice(0, size) : []));
       const step = await conclude(search, emptyProposal(history.chosen, [0]), offers);
       const size = sizes[step.accepted.indexOf(step.chosen)];
-      const result = size ? `${size} did best (candidate ${step.chosen})` : "none could be scored";
-      return { ...step, note: `Of ${sizes.join(", ")} demonstrations, ${result}.` };
+      return size ? { ...step, note: `Of ${sizes.join(", ")} demonstrations, ${size} did best. ${step.note}` } : step;
     },
     plan({ train, calibration }) {
       const work = { evaluations: sizesFor(train).length * calibration, reflections: 0 };

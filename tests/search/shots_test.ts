@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import {
+  bootstrapFewShot,
   constraintsMet,
   exactMatch,
   fewShot,
@@ -11,11 +12,12 @@ import {
   split,
   toolCall,
   wasserstein,
+  workflow,
   zeroShot,
 } from "reflectory";
 import { ModelError } from "../../lib/models/model.ts";
-import { labelledReply, withDemonstrations } from "../../lib/search/demonstrations.ts";
-import { request } from "../../lib/workflow/task.ts";
+import { labelled, withDemonstrations } from "../../lib/search/demonstrations.ts";
+import { request } from "../../lib/workflow/layout.ts";
 import { scratch, scripted, toyExamples, toyRun, toyTask } from "../support/scripted.ts";
 
 const shots = (text: string) =>
@@ -59,7 +61,7 @@ Deno.test("few-shot is chosen even if the seed is better, but never a size that 
     return length === 0 || length === 3 && item % 2 === 0 ? `team${topic}` : "unknown";
   });
   assert.deepEqual([shots(run.best.prompt).length, run.candidates[4].dropped, verdict.finding], [3, true, "loss"]);
-  assert.match(run.steps[1].note!, /3 did best/);
+  assert.match(run.steps[1].note!, /3 did best. Candidate 2 scores \d\d\.\d% on calibration, and the seed 100.0%/);
 });
 
 Deno.test("sizes are a setting, held to the training set", async () => {
@@ -88,7 +90,8 @@ Deno.test("the input is filled in once, and last, whatever braces the demonstrat
 });
 
 Deno.test("a target is demonstrated in the form that its metric takes for right", async () => {
-  const reply = (target: unknown, metric: any) => labelledReply({ id: "7", input: "Hello", target }, metric);
+  const reply = async (target: unknown, metric: any): Promise<any> =>
+    (await labelled({ metric, inputOf: () => "Hello" }, "main", [{ id: "7", input: "Hello", target }]))[0]?.reply;
   const tools = [{ type: "function" as const, function: { name: "find" } }];
   assert.equal(await reply(["Paris", "City of Light"], exactMatch()), "Paris");
   assert.equal(await reply(["joy", "pride"], labelSet()), "joy, pride");
@@ -97,8 +100,51 @@ Deno.test("a target is demonstrated in the form that its metric takes for right"
   assert.equal(await reply("Be well.", judge()), "Be well.");
   assert.match(
     await reply([{ name: "find", arguments: { id: 3 } }], toolCall({ tools })),
-    /call to the tool find .*\{"id":3\}/,
+    /call to the tool find, .*\{"id":3\}/,
   );
-  await assert.rejects(reply(undefined, judge()), /Example 7 has no target/);
-  await assert.rejects(reply([{ id: "format:title_case" }], constraintsMet()), /target of example 7 is not a reply/);
+  assert.equal(await reply(undefined, judge()), undefined);
+  assert.equal(await reply([{ id: "format:title_case" }], constraintsMet()), undefined);
+});
+
+Deno.test("few-shot names its cause where there is nothing to demonstrate, or nowhere to put it", async () => {
+  const data = split(toyExamples().map(({ id, input }) => ({ id, input })));
+  await assert.rejects(shotRun(imitator, { data, task: { ...toyTask, metric: () => 0 } }), /example \d+ has no target/);
+  const task = workflow({
+    metric: exactMatch(),
+    nodes: { a: { prompt: "Route." }, b: { needs: ["a"], run: ({ outputs }) => outputs.a } },
+  });
+  await assert.rejects(shotRun(imitator, { task }), /output node has no prompt/);
+});
+
+Deno.test("bootstrapping stops at four right answers, to questions that the teacher was not shown", async () => {
+  const { run, verdict } = await shotRun(imitator, { optimizer: bootstrapFewShot({ total: 6 }) });
+  const [{ candidate, outcomes }] = run.steps[1].evaluations as any,
+    inputOf = (id: string) => toyExamples()[Number(id)].input;
+  const taught = shots(run.candidates[candidate].prompt).map(({ input }) => input),
+    right = outcomes.filter(({ score }: any) => score === 1);
+  assert.deepEqual([taught.length, right.length, outcomes.at(-1).score], [6, 4, 1]);
+  assert.ok(outcomes.length > 4 && outcomes.every(({ example }: any) => !taught.includes(inputOf(example))));
+  const shown = shots(run.best.prompt).map(({ input }) => input);
+  assert.deepEqual([new Set(shown).size, shown.slice(0, 4)], [6, right.map(({ example }: any) => inputOf(example))]);
+  assert.equal(verdict.finding, "gain");
+});
+
+Deno.test("each node of a workflow is shown its own part of the right answers, with or without targets", async () => {
+  const task = workflow({
+    metric: (output) => output.endsWith("2") ? 0.5 : 0,
+    nodes: { read: { prompt: "Read." }, route: { prompt: "Route.", template: "{read}", needs: ["read"] } },
+  });
+  const script = ({ messages: [system, user] }: any) =>
+    system.content.startsWith("Read") ? user.content.match(/topic\d/)[0] : `team${user.content.at(-1)}`;
+  const data = split(toyExamples().map(({ id, input }) => ({ id, input })));
+  const { run } = await shotRun(script, {
+    task,
+    data,
+    optimizer: bootstrapFewShot({ bootstrapped: 1, threshold: 0.5 }),
+  });
+  assert.match(run.best.prompts.read, /^Read.\n\nExample 1\nInput: item \d+ on topic2\nReply: topic2$/);
+  assert.deepEqual(shots(run.best.prompts.route), [{ input: "read: topic2", reply: "team2" }]);
+
+  const none = await shotRun(script, { task, data, optimizer: bootstrapFewShot() });
+  assert.deepEqual([none.run.steps[1].evaluations[0].n, none.verdict.finding], [30, "unchanged"]);
 });
