@@ -1,7 +1,9 @@
 import { parseArgs } from "node:util";
 import { loaders } from "../benchmarks/load.ts";
-import { strategies } from "../search/strategies.ts";
 import { COLUMN_HELP, columnFlags, UsageError } from "./command.ts";
+import { BASELINES, SEARCHES } from "./optimizers.ts";
+
+const listed = (names: string[]) => names.join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`);
 
 /** The help of `deno task optimize`. */
 export const HELP = `Improves a prompt from labelled examples, and says whether the gain is real.
@@ -15,7 +17,7 @@ ${COLUMN_HELP}
   --split A/B/C          the sizes of training, calibration and test
 
 Benchmark (in place of FILE, with its own prompt and metric)
-  --benchmark NAME       ${Object.keys(loaders).join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`)}
+  --benchmark NAME       ${listed(Object.keys(loaders))}
   --variant NAME         the form that a paper uses it in: see docs/benchmarks.md
   --from FOLDER          read it from a folder, and download nothing
 
@@ -27,9 +29,15 @@ Task
   --metric NAME          exact (the default), f1, labels, choice, math or judge
 
 Search
-  --optimizer NAME       ${Object.keys(strategies).join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`)}
+  --optimizer NAME       a search, failures-only by default:
+                         ${listed(SEARCHES)}
+                         or a baseline, which takes one step:
+                         ${listed(BASELINES)}
   --preset NAME          paper (the default on a server) or quick (on the embedded model)
-  --iterations N
+  --iterations N         of a search
+  --budget SIZE          of gepa: light (the default), medium, heavy or a number of evaluations
+  --hidden N             of gtbp: the nodes that are put before the prompt
+  --shots A,B,...        of few-shot: the numbers of examples to try (1,3,5,10 by default)
   --seed N
 
 Model (the embedded one, unless --base-url or --model is given)
@@ -54,7 +62,7 @@ const options = {
   ...columnFlags,
   ...{ split: text, prompt: text, description: text, task: text, metric: text },
   ...{ benchmark: text, variant: text, from: text },
-  ...{ optimizer: text, preset: text, iterations: text, seed: text },
+  ...{ optimizer: text, preset: text, iterations: text, budget: text, hidden: text, shots: text, seed: text },
   ...{ "base-url": text, model: text, reflector: text, "api-version": text, concurrency: text },
   ...{ embedded: text, quantization: text, "max-calls": text, out: text, cache: text, retry: toggle, json: toggle },
 };
@@ -63,7 +71,7 @@ const options = {
 export function readFlags(args: string[]) {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 1) throw new UsageError(`Name at most one file: received ${positionals.join(", ")}`);
-  const whole = (flag: "iterations" | "seed" | "concurrency" | "max-calls") => {
+  const whole = (flag: "iterations" | "hidden" | "seed" | "concurrency" | "max-calls") => {
     if (values[flag] === undefined) return undefined;
     if (!/^\d{1,15}$/.test(values[flag])) {
       throw new UsageError(`--${flag} must be a whole number: received ${values[flag]}`);
@@ -73,11 +81,16 @@ export function readFlags(args: string[]) {
   if (values.split !== undefined && !/^[1-9]\d*(\/[1-9]\d*){2}$/.test(values.split)) {
     throw new UsageError(`--split must be three sizes, such as 100/150/150: received ${values.split}`);
   }
+  if (values.shots !== undefined && !/^[1-9]\d*(,[1-9]\d*)*$/.test(values.shots)) {
+    throw new UsageError(`--shots must be numbers of examples, such as 1,3,5: received ${values.shots}`);
+  }
   return {
     ...values,
     file: positionals.at(0),
     split: values.split?.split("/").map(Number) as [number, number, number] | undefined,
     iterations: whole("iterations"),
+    hidden: whole("hidden"),
+    shots: values.shots?.split(",").map(Number),
     seed: whole("seed") ?? 0,
     concurrency: whole("concurrency"),
     "max-calls": whole("max-calls"),

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { embedded, endpoint, type Model, paretoSearch, type RunOptions } from "../mod.ts";
+import { embedded, endpoint, type Model, type RunOptions } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
-import type { ParetoOptions } from "../search/pareto.ts";
 import { fromBenchmark } from "./benchmark.ts";
 import { usage, UsageError } from "./command.ts";
 import { fromFile, labelsIn, readTask } from "./file.ts";
 import type { Flags } from "./flags.ts";
+import { methodOf } from "./optimizers.ts";
 
 /** A run, and what the user should know about it. */
 export interface Job {
@@ -19,10 +19,10 @@ const QUICK = { calibration: 30, test: 100 };
 
 /** The job that some flags ask for. */
 export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
-  const { benchmark, seed, iterations, cache } = flags;
+  const { benchmark, seed, cache } = flags;
   const served = flags["base-url"] !== undefined || flags.model !== undefined;
   const preset = flags.preset ?? (served ? "paper" : "quick");
-  const optimizer = usage(() => paretoSearch({ strategy: flags.optimizer, preset, iterations } as ParetoOptions));
+  const { optimizer, arrange } = usage(() => methodOf({ ...flags, preset }));
   const { model, reflector } = usage(() => served ? servedModels(flags) : embeddedModels(flags));
 
   const material = benchmark === undefined ? await fromFile(flags) : await fromBenchmark(benchmark, flags, signal);
@@ -35,7 +35,7 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
   const { prompt = stored.prompt, description = stored.description } = flags;
   if (!prompt?.trim()) throw new UsageError("--prompt must give the seed prompt");
   const held = served || benchmark || stored.labels || stored.schema ? {} : labelsIn(train, flags.metric);
-  const task = { ...stored, ...held, prompt, description };
+  const plain = { ...stored, ...held, prompt, description }, task = usage(() => arrange?.(plain) ?? plain);
 
   const name = [material.name, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
   const sizes =

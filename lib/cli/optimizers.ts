@@ -1,0 +1,91 @@
+import {
+  bestPractices,
+  bootstrapFewShot,
+  fewShot,
+  flare,
+  gepa,
+  type Optimizer,
+  paretoSearch,
+  strategies,
+  syntheticRewrite,
+  type Task,
+  zeroShot,
+} from "../mod.ts";
+import type { GepaBudget } from "../search/gepa/budget.ts";
+import { lookUp } from "../search/settings.ts";
+
+/** The flags that belong to some optimizers and not to others. */
+interface Tuning {
+  iterations?: number;
+  budget?: string;
+  hidden?: number;
+  shots?: number[];
+}
+
+type Preset = "paper" | "quick";
+
+/** An optimizer, and the form that it needs the task in. */
+interface Method {
+  optimizer: Optimizer;
+  arrange?(task: Task): Task;
+}
+
+interface Recipe {
+  takes: (keyof Tuning)[];
+  make(tuning: Tuning, preset: Preset): Method;
+}
+
+/** What a small model on a CPU can write in good time. */
+const BRIEF = { temperature: 0.3, maxTokens: 400, maxWords: 150 };
+
+const ifQuick = <T>(preset: Preset, settings: T) => preset === "quick" ? settings : undefined;
+
+const searches: Record<string, Recipe> = {
+  ...Object.fromEntries(
+    Object.values(strategies).map((strategy): [string, Recipe] => [strategy.name, {
+      takes: ["iterations"],
+      make: ({ iterations }, preset) => ({ optimizer: paretoSearch({ strategy, preset, iterations }) }),
+    }]),
+  ),
+  gepa: {
+    takes: ["iterations", "budget"],
+    make({ iterations, budget }, preset) {
+      const size = (/^\d+$/.test(budget ?? "") ? Number(budget) : budget) as GepaBudget | undefined;
+      // A budget that is asked for is spent in full, whatever the preset's iterations.
+      return { optimizer: gepa({ preset, budget: size, iterations: iterations ?? (budget ? Infinity : undefined) }) };
+    },
+  },
+  flare: {
+    takes: ["iterations"],
+    make: ({ iterations }, preset) => ({
+      optimizer: flare({ ...ifQuick(preset, BRIEF), iterations: iterations ?? ifQuick(preset, 3) }),
+    }),
+  },
+};
+
+const baselines: Record<string, Recipe> = {
+  "zero-shot": { takes: [], make: () => ({ optimizer: zeroShot() }) },
+  "few-shot": { takes: ["shots"], make: ({ shots }) => ({ optimizer: fewShot({ sizes: shots }) }) },
+  "bootstrap-few-shot": { takes: [], make: () => ({ optimizer: bootstrapFewShot() }) },
+  "synthetic-rewrite": {
+    takes: [],
+    make: (_, preset) => ({
+      optimizer: syntheticRewrite(ifQuick(preset, { ...BRIEF, temperature: 0.7, examples: 6, rewrites: 2 })),
+    }),
+  },
+  "best-practices": { takes: [], make: (_, preset) => ({ optimizer: bestPractices(ifQuick(preset, BRIEF)) }) },
+};
+
+/** The names that `--optimizer` takes. */
+export const SEARCHES = Object.keys(searches), BASELINES = Object.keys(baselines);
+
+/** The method that some flags ask for. A flag that it would ignore is refused. */
+export function methodOf(flags: Tuning & { optimizer?: string; preset: string }): Method {
+  const { optimizer: name = "failures-only" } = flags,
+    { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
+  const idle = (["iterations", "budget", "hidden", "shots"] as const).find((flag) =>
+    flags[flag] !== undefined && !takes.includes(flag)
+  );
+  if (idle) throw new Error(`--${idle} does not apply to ${name}`);
+  return make(flags, lookUp<Preset>({ paper: "paper", quick: "quick" }, flags.preset, "preset"));
+}

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { exportRun, openRun } from "reflectory";
+import { UsageError } from "../../lib/cli/command.ts";
+import { HELP, readFlags } from "../../lib/cli/flags.ts";
+import { jobOf } from "../../lib/cli/job.ts";
+import { BASELINES, SEARCHES } from "../../lib/cli/optimizers.ts";
+import { fence, scratch, scripted } from "../support/scripted.ts";
+
+const job = async (line: string) => await jobOf(readFlags(line.split(" ")));
+const optimizer = async (line: string) => (await job(line)).options.optimizer;
+
+Deno.test("every optimizer is in the help, and goes by its own name under both presets", async () => {
+  for (const name of [...SEARCHES, ...BASELINES]) {
+    assert.ok(HELP.includes(name));
+    for (const preset of ["paper", "quick"]) {
+      assert.equal((await optimizer(`--optimizer ${name} --preset ${preset}`)).name, name);
+    }
+  }
+});
+
+Deno.test("flags reach their optimizers, and more iterations do not change a run's settings", async () => {
+  const lines = [
+    "gepa",
+    "gepa --preset paper",
+    "gepa --budget heavy",
+    "gepa --budget 99 --iterations 7",
+    "flare",
+    "flare --preset paper",
+  ];
+  const made = await Promise.all(lines.map((line) => optimizer(`--optimizer ${line}`)));
+  assert.deepEqual(made.map(({ iterations }) => iterations), [5, Infinity, Infinity, 7, 3, 40]);
+  assert.deepEqual(made.slice(0, 4).map(({ settings }) => Object(settings).budget), ["light", "light", "heavy", 99]);
+  assert.deepEqual((await optimizer("--optimizer few-shot --shots 2,4")).settings, { sizes: [2, 4] });
+  for (const name of SEARCHES) {
+    const [few, many] = await Promise.all([1, 9].map((n) => optimizer(`--optimizer ${name} --iterations ${n}`)));
+    assert.deepEqual([few.iterations, many.iterations, few.settings], [1, 9, many.settings]);
+  }
+});
+
+Deno.test("a flag that is wrong, or that the optimizer would ignore, is wrong usage", async () => {
+  const cases: [string, RegExp][] = [
+    ["--optimizer mipro", /no optimizer "mipro".*gepa.*few-shot/],
+    ["--optimizer flare --preset fast", /no preset "fast"/],
+    ["--optimizer gepa --budget huge", /light, medium, heavy/],
+    ["--optimizer few-shot --shots 1,,2", /--shots must be/],
+    ["--optimizer few-shot --iterations 3", /--iterations does not apply to few-shot/],
+    ["--budget light", /--budget does not apply to failures-only/],
+  ];
+  for (const [line, message] of cases) {
+    await assert.rejects(job(line), (error: Error) => error instanceof UsageError && message.test(error.message));
+  }
+});
+
+Deno.test("each newer optimizer finishes, tests and reports on the bundled tickets", async () => {
+  const reflector = scripted(({ format }) => format.schema ? '{"findings": ["Unclear."]}' : fence("Name the team."));
+  for (const name of [...SEARCHES.slice(9), ...BASELINES]) {
+    using folder = scratch();
+    const { options } = await job(`--optimizer ${name} --split 6/5/5`), model = scripted(() => "Billing");
+    const run = await openRun(folder.path, { ...options, model, reflector }), { calls } = run.estimate();
+    await (await run.finish()).test();
+    await exportRun(run);
+    assert.ok(Number.isFinite(calls.most) && Deno.readTextFileSync(`${folder.path}/report.html`).includes(name), name);
+  }
+});
