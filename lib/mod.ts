@@ -45,6 +45,7 @@ export { gainChart, heatmapChart, transferChart } from "./views/gains.ts";
 export { radarChart, rankChart } from "./views/ranks.ts";
 export { provenance } from "./views/study.ts";
 export { published } from "./analysis/published.ts";
+export { rounded } from "./analysis/rows.ts";
 export { resultTable } from "./analysis/results.ts";
 export { exportRun } from "./views/report.ts";
 export * from "./exports/workflows.ts";

@@ -1,4 +1,4 @@
-import type { ColumnTable } from "arquero";
+import { type ColumnTable, from } from "arquero";
 import { mean } from "simple-statistics";
 
 /** A table's rows, once it is known to have some, and these columns. */
@@ -21,4 +21,11 @@ export function distinct<Row, Column extends keyof Row>(rows: readonly Row[], co
 export function meanOf(values: readonly (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === "number");
   return known.length > 0 ? mean(known) : null;
+}
+
+/** A table with its numbers rounded, for reading. */
+export function rounded(table: ColumnTable, decimals: number = 1): ColumnTable {
+  const round = (value: unknown) => typeof value === "number" ? Number(value.toFixed(decimals)) : value;
+  const rows = table.objects().map((row) => Object.entries(row).map(([name, value]) => [name, round(value)]));
+  return from(rows.map((row) => Object.fromEntries(row)), table.columnNames());
 }

@@ -31,11 +31,22 @@ export function splitsView(data: Splits): View {
 /** The first rows of an Arquero table. */
 export function tableView(rows: ColumnTable): View {
   const names = rows.columnNames(), text = `${counted(rows.numRows(), "row")}: ${names.join(", ")}`;
-  const cell = (value: unknown) => typeof value === "number" ? Number(value.toFixed(3)) : targetText(value ?? "–");
-  const shown = (rows.objects({ limit: 30 }) as Record<string, unknown>[]).map((row) =>
-    names.map((name) => cell(row[name]))
-  );
+  const first = rows.objects({ limit: 50 }) as Record<string, unknown>[];
+  const writers = names.map((name) => writerFor(first.map((row) => row[name])));
+  const shown = first.map((row) => names.map((name, i) => writers[i](row[name])));
   return { text, html: card("", table(names, shown), more(rows.numRows() - shown.length)) };
+}
+
+/** Writes a column's numbers with as many decimals as any of them needs, up to three. */
+function writerFor(column: readonly unknown[]): (value: unknown) => string {
+  const needed = (value: unknown) =>
+    typeof value === "number" ? value.toFixed(3).replace(/^[^.]*\.?|0+$/g, "").length : 0;
+  const decimals = Math.max(...column.map(needed));
+  return (value) => {
+    if (typeof value !== "number") return targetText(value ?? "–");
+    const small = Math.abs(value) > 1e-12 && Math.abs(value) < 5e-4; // Such as a p-value, which is not zero.
+    return small ? value.toExponential(0) : value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
+  };
 }
 
 /** A score with its sample size. */

@@ -5,11 +5,10 @@ import { bootstrapInterval, tangoInterval } from "../../lib/statistics/intervals
 import { normalQuantile, tQuantile } from "../../lib/statistics/quantiles.ts";
 import { sample, seeded, weightedChoice } from "../../lib/statistics/random.ts";
 import reference from "../fixtures/reference.json" with { type: "json" };
-
-const near = (a: number, b: number, within: number) => assert.ok(Math.abs(a - b) <= within, `${a} is not ${b}`);
+import { near } from "../support/near.ts";
 
 Deno.test("quantiles match SciPy's", () => {
-  for (const [p, z] of reference.normal) near(normalQuantile(p), z, 1e-9);
+  for (const [p, z] of reference.normal) near(normalQuantile(p), z);
   for (const [p, freedom, t] of reference.t) near(tQuantile(p, freedom), t, 1e-8);
 });
 
