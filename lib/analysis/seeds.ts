@@ -65,15 +65,7 @@ export function sweepTable(study: Runs): ColumnTable {
  * of the lead that was there before any optimization, and `p` is from Welch's test over the seeds.
  */
 export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: string = "GEPA"): ColumnTable {
-  const all = rowsOf<Delta>(
-    deltas,
-    "dataset",
-    "llm",
-    "optimizer",
-    "unoptimized_mean",
-    "optimized_mean",
-    "optimized_sd",
-  );
+  const all = deltaRows(deltas);
   const summary = ({ optimized_mean: mean, optimized_sd: sd, runs: n = 3 }: Delta) => ({ mean, sd: sd ?? NaN, n });
   const rows = all.filter(({ optimizer }) => optimizer === first).flatMap((a) => {
     const { dataset, llm } = a;
@@ -88,6 +80,11 @@ export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: 
   }
   const adjusted = holm(rows.map(({ p }) => p ?? 1));
   return from(rows.map((row, i) => ({ ...row, holm: row.p === null ? null : adjusted[i] })));
+}
+
+/** The rows of a table in the columns of `deltaTable()`. */
+export function deltaRows(deltas: ColumnTable): Delta[] {
+  return rowsOf<Delta>(deltas, "dataset", "llm", "optimizer", "unoptimized_mean", "optimized_mean", "optimized_sd");
 }
 
 function summaries(study: Runs) {

@@ -2,11 +2,14 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import type { CurvePoint } from "../analysis/curve.ts";
 import { rowsOf } from "../analysis/rows.ts";
-import { COLORS, DASHES, type Figure, figure, SYMBOLS } from "./figure.ts";
-import { axis, type Caption, framed, padded } from "./seeds.ts";
+import { type Caption, COLORS, DASHES, type Figure, figure, SYMBOLS } from "./figure.ts";
+import { centred, padded } from "./seeds.ts";
 
 /** A run's calibration and test scores by iteration, from its `curveTable()`. */
-export function curveChart(curve: ColumnTable, caption: Caption = {}): Figure {
+export function curveChart(
+  curve: ColumnTable,
+  { source, title = "Each candidate's calibration and test score" }: Caption = {},
+): Figure {
   const rows = rowsOf<CurvePoint>(curve, "iteration", "calibration", "test", "best");
   const last = Math.max(1, ...rows.map(({ iteration }) => iteration)), best = rows.filter(({ best }) => best);
   const series = (["calibration", "test"] as const).map((y, i) => {
@@ -14,9 +17,9 @@ export function curveChart(curve: ColumnTable, caption: Caption = {}): Figure {
   });
   const panel = {
     ...{ width: 620, height: 300, marginLeft: 50, marginBottom: 44, marginTop: 24 },
-    x: { ...axis("Iteration"), domain: [0, last], inset: 24, ticks: Math.min(last, 10), tickFormat: "d" },
+    x: { ...centred, label: "Iteration", domain: [0, last], inset: 24, ticks: Math.min(last, 10), tickFormat: "d" },
     y: {
-      ...{ ...axis("Score (%)"), nice: true, grid: true, inset: 8 },
+      ...{ ...centred, label: "Score (%)", nice: true, grid: true, inset: 8 },
       domain: padded(rows.flatMap(({ calibration, test }) => [calibration, test ?? calibration])),
     },
     marks: [
@@ -31,6 +34,6 @@ export function curveChart(curve: ColumnTable, caption: Caption = {}): Figure {
       }),
     ],
   };
-  const reading = "The prompt was chosen by calibration alone; the test scores were taken afterwards.";
-  return figure(panel, { ...framed(caption, "Each candidate's calibration and test score", reading), legend: series });
+  const note = "The prompt was chosen by calibration alone; the test scores were taken afterwards.";
+  return figure(panel, { title, source, note, legend: series });
 }

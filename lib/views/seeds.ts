@@ -1,18 +1,19 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { distinct, rowsOf } from "../analysis/rows.ts";
-import type { Delta, SweepPoint } from "../analysis/seeds.ts";
-import { COLORS, DASHES, type Figure, figure, type Frame, type Panel, SYMBOLS, textWidth } from "./figure.ts";
-
-/** The words above a chart. `source` says whose numbers it has. */
-export interface Caption extends Partial<Pick<Frame, "title">> {
-  source?: string;
-}
+import { type Delta, deltaRows, type SweepPoint } from "../analysis/seeds.ts";
+import { type Caption, COLORS, DASHES, type Figure, figure, type Panel, SYMBOLS, textWidth } from "./figure.ts";
 
 const GREY = "#555555";
 
+/** An axis with its label in the middle. */
+export const centred = { labelAnchor: "center", labelArrow: false } as const;
+
 /** The FLARE paper's Figure 1: the test score by the size of the validation set, in a panel for each model. */
-export function sweepChart(sweep: ColumnTable, caption: Caption = {}): Figure {
+export function sweepChart(
+  sweep: ColumnTable,
+  { source, title = "Test score by validation size" }: Caption = {},
+): Figure {
   const rows = rowsOf<SweepPoint>(sweep, "llm", "validation_size", "method", "micro_f1_mean", "micro_f1_sd");
   const methods = distinct(rows, "method").sort((a, b) =>
     +(a === "Baseline") - +(b === "Baseline") || a.localeCompare(b)
@@ -28,10 +29,10 @@ export function sweepChart(sweep: ColumnTable, caption: Caption = {}): Figure {
   const panels = models.map((llm): Panel => ({
     ...{ title: llm, width: models.length > 1 ? 430 : 620, height: 330, marginLeft: 50, marginBottom: 44 },
     x: {
-      ...axis("Validation examples (log scale)"),
+      ...{ ...centred, label: "Validation examples (log scale)" },
       ...{ type: "log", inset: 14, ticks: distinct(rows, "validation_size"), tickFormat: "d" },
     },
-    y: { ...axis("Test score (%)"), domain, nice: true, grid: true },
+    y: { ...centred, label: "Test score (%)", domain, nice: true, grid: true },
     marks: [0, 1].flatMap((layer) =>
       legend.flatMap(({ label, color, dash, symbol }) => {
         const own = rows.filter((row) => row.llm === llm && row.method === label);
@@ -46,30 +47,25 @@ export function sweepChart(sweep: ColumnTable, caption: Caption = {}): Figure {
       })
     ),
   }));
-  const reading = "Lines are means over seeds, and bands reach one SD each way.";
-  return figure(panels, { ...framed(caption, "Test score by validation size", reading), legend });
+  const note = "Lines are means over seeds, and bands reach one SD each way.";
+  return figure(panels, { title, source, note, legend });
 }
 
 /** Each optimizer's test score before and after, from a table in the columns of `deltaTable()`. */
-export function deltaChart(deltas: ColumnTable, caption: Caption = {}): Figure {
-  const rows = rowsOf<Delta>(
-    deltas,
-    "dataset",
-    "llm",
-    "optimizer",
-    "unoptimized_mean",
-    "optimized_mean",
-    "optimized_sd",
-  );
+export function deltaChart(
+  deltas: ColumnTable,
+  { source, title = "Test score before and after" }: Caption = {},
+): Figure {
+  const rows = deltaRows(deltas);
   const after = (side: number) => (row: Delta) => row.optimized_mean + side * (row.optimized_sd ?? 0);
   const domain = padded(rows.flatMap((row) => [row.unoptimized_mean, after(-1)(row), after(1)(row)]));
   const groups = [...Map.groupBy(rows, ({ dataset, llm }) => `${dataset}, ${llm}`)];
   const marginLeft = 16 + Math.max(...rows.map(({ optimizer }) => textWidth(optimizer)));
   const change = ({ optimized_mean, unoptimized_mean }: Delta) => optimized_mean - unoptimized_mean;
-  const panels = groups.map(([title, own]): Panel => ({
-    ...{ title, width: marginLeft + 340, height: 50 + 26 * own.length },
+  const panels = groups.map(([name, own]): Panel => ({
+    ...{ title: name, width: marginLeft + (groups.length > 1 ? 340 : 500), height: 50 + 26 * own.length },
     ...{ marginLeft, marginRight: 56, marginTop: 6, marginBottom: 44 },
-    x: { ...axis("Test score (%)"), domain, nice: true, ticks: 6, grid: true },
+    x: { ...centred, label: "Test score (%)", domain, nice: true, ticks: 6, grid: true },
     y: { label: null, domain: distinct(own, "optimizer"), tickSize: 0 },
     marks: [
       Plot.ruleY(own, {
@@ -90,8 +86,8 @@ export function deltaChart(deltas: ColumnTable, caption: Caption = {}): Figure {
     ],
   }));
   return figure(panels, {
-    ...framed(caption, "Test score before and after", "Marks are means over seeds. A bar reaches one SD each way."),
-    columns: 2,
+    ...{ title, source, columns: 2 },
+    note: "Marks are means over seeds, and bars reach one SD each way.",
     legend: [
       { label: "Seed prompt", color: GREY, symbol: "circle", hollow: true },
       { label: "Optimized", color: COLORS[0], symbol: "square" },
@@ -99,17 +95,7 @@ export function deltaChart(deltas: ColumnTable, caption: Caption = {}): Figure {
   });
 }
 
-/** An axis with its label in the middle. */
-export function axis(label: string): Plot.ScaleOptions {
-  return { label, labelAnchor: "center", labelArrow: false };
-}
-
 /** The range of some scores, with a point to spare at each end. */
 export function padded(scores: readonly number[]): [number, number] {
   return [Math.max(0, Math.min(...scores) - 1), Math.min(100, Math.max(...scores) + 1)];
-}
-
-/** A chart's title, and a note on whose numbers it has and how to read them. */
-export function framed({ title, source }: Caption, usual: string, reading: string): Frame {
-  return { title: title ?? usual, note: source ? `${source}. ${reading}` : reading };
 }

@@ -53,6 +53,7 @@ Deno.test("a reply is held to labels, a schema or a fence, and a request must fi
   const schema = { type: "object", properties: { green: { type: "boolean" } } };
   assert.equal(typeof JSON.parse((await held({ schema } as never)).text).green, "boolean");
   assert.match((await held({ fenced: true } as never)).text, /^```\n\S/);
+  assert.match((await held({ fenced: true, preface: "Cause:" } as never)).text, /^Cause:[^`\n]+\n+```\n\S/);
   await assert.rejects(model.chat(ask("word ".repeat(600))), { kind: "overflow" });
   await model.close();
 });
