@@ -1,7 +1,6 @@
 import { type ColumnTable, from } from "arquero";
-import { SPLITS } from "../examples/example.ts";
 import { isSuccess, TOLERANCE } from "../metrics/metric.ts";
-import { marksIn, masking } from "../run/mask.ts";
+import { marksIn, maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Member, StudyRecord } from "../run/recording.ts";
 import { holm } from "../statistics/significance.ts";
@@ -53,7 +52,7 @@ function rowOf({ optimizer, task, seed, tags, run }: Member): Result {
   const { best, verdict, proposals, steps } = run, test = run.tests.find((test) => test.verdict === verdict)!;
   const { n, gain, method, low, high, p, calibrationGain, calibrationGap, adverse, beneficial } = verdict!;
   const flips = paired(test.seed[0], test.best[0]).map(([a, b]) => Number(isSuccess(b)) - Number(isSuccess(a)));
-  const mask = masking(SPLITS.flatMap((name) => run.data[name]));
+  const mask = maskingOf(run);
   const cost = sum(steps.flatMap((step) => Object.values(step.cost ?? {}))), costed = steps.every((step) => step.cost);
   const row = {
     ...{ optimizer, task, seed, n },

@@ -1,9 +1,22 @@
-import { type Example, isConversation } from "../examples/example.ts";
+import { type Example, isConversation, SPLITS } from "../examples/example.ts";
+import { kindOf, nodesOf } from "../workflow/nodes.ts";
+import { isScored } from "../workflow/step.ts";
+import type { RunRecord } from "./record.ts";
 
 /** A shared run of this many words is no accident. A shorter text counts if all of it is there. */
 const LONG = 6, SHORTEST = 3;
 
 const WORD = /[\p{L}\p{N}]+/gu, MARK = /\[\d+ words of example /g;
+
+/** The masking of a run's examples, and of what its functions fetched for them, such as a retriever's passages. */
+export function maskingOf({ data, settings, steps }: RunRecord): (text: string) => string {
+  const functions = Object.entries(nodesOf(settings.task)).filter(([, node]) => kindOf(node) === "function");
+  const outcomes = steps.flatMap((step) => step.evaluations).flatMap(({ outcomes }) => outcomes).filter(isScored);
+  const fetched = new Map(
+    functions.flatMap(([name]) => outcomes.map(({ example, trace }) => [trace[name]?.text ?? "", example])),
+  );
+  return masking([...SPLITS.flatMap((name) => data[name]), ...[...fetched].map(([input, id]) => ({ id, input }))]);
+}
 
 /** A function that puts a mark, such as "[12 words of example 7]", in the place of all that a text takes from these. */
 export function masking(examples: readonly Example[]): (text: string) => string {

@@ -1,7 +1,7 @@
 import { SPLITS, type Splits } from "../examples/example.ts";
 import { isScored, type Outcome, type Step } from "../workflow/step.ts";
 import type { Prompts } from "../workflow/workflow.ts";
-import { masking } from "./mask.ts";
+import { maskingOf } from "./mask.ts";
 import type { RunRecord } from "./record.ts";
 import type { Entry, Header, Test } from "./schema.ts";
 
@@ -13,7 +13,7 @@ const WITHHELD = "Withheld, as it may quote an example.";
  */
 export function redacted(run: RunRecord): [Header, ...Entry[]] {
   const { format, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
-  const mask = masking(SPLITS.flatMap((name) => run.data[name]));
+  const mask = maskingOf(run);
   const masked = (prompts: Prompts) =>
     Object.fromEntries(Object.entries(prompts).map(([node, prompt]) => [node, mask(prompt)]));
   const blank = SPLITS.map((name) => [name, run.data[name].map(({ id }) => ({ id, input: "" }))]);

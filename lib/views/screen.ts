@@ -5,7 +5,7 @@ import { badge, card, type Content, type Html, html, line, type View } from "./h
 import { displayAs, inKernel, interruptSignal, Output } from "./kernel.ts";
 import { candidateView, estimateView, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
-import { completion, runsTable, studyView } from "./study.ts";
+import { completion, studyView } from "./study.ts";
 import { scoresView } from "./tables.ts";
 import { type Bar, progressBar, Terminal, transferBar } from "./terminal.ts";
 
@@ -13,7 +13,7 @@ import { type Bar, progressBar, Terminal, transferBar } from "./terminal.ts";
 export const screen: Screen = {
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
   watch(run) {
-    if (inKernel()) return live(() => run && progressChart(run));
+    if (inKernel()) return live((latest) => [run && progressChart(run), line(latest)]);
     return {
       hear: (event) => event.kind === "notice" && new Terminal().say(event.message),
       close: () => Promise.resolve(),
@@ -21,7 +21,7 @@ export const screen: Screen = {
   },
   follow(study, estimate) {
     const { html, text } = estimateView(estimate), terminal = new Terminal();
-    if (inKernel()) return live(() => [html, line(completion(study)), runsTable(study)]);
+    if (inKernel()) return live(() => [html, line(completion(study))]);
     terminal.say(text);
     return {
       hear(event) {
@@ -54,8 +54,8 @@ function viewOf(subject: Subject): View {
   }
 }
 
-/** A bar under a heading, which is drawn anew after each step. When the work ends, only the notices stay, since its result shows the rest. */
-function live(heading: () => Content): Watch {
+/** A bar under a heading that follows the steps. At the end only the notices stay, as the result shows the rest. */
+function live(heading: (latest: string) => Content): Watch {
   const output = new Output(), notices = new Set<string>();
   let drawn: Content, latest = "", bar: Bar | undefined;
   const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
@@ -67,7 +67,7 @@ function live(heading: () => Content): Watch {
       if (event.kind === "step") [drawn, latest] = [undefined, stepSummary(event.step)];
       output.update(() => ({
         text: latest,
-        html: card("", drawn ??= heading(), line(latest), noticed(), bar && barView(bar)),
+        html: card("", drawn ??= heading(latest), noticed(), bar && barView(bar)),
       }));
     },
     close: () =>

@@ -29,7 +29,7 @@ export function studyView(study: StudyRecord): View {
 }
 
 /** Each run's state. A long list is folded away. */
-export function runsTable({ runs }: StudyRecord): Html {
+function runsTable({ runs }: StudyRecord): Html {
   const rows = runs.map(({ task, optimizer, seed, run }) => {
     const { verdict, proposals: { asked, parsed, accepted } } = run;
     const tint = verdict?.finding === "gain" ? "good" : verdict?.finding === "loss" ? "bad" : "plain";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { loadStudy, openStudy, paretoSearch, resultTable, split } from "reflectory";
+import { loadStudy, openStudy, paretoSearch, resultTable, split, workflow } from "reflectory";
 import { masking } from "../../lib/run/mask.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { holm } from "../../lib/statistics/significance.ts";
@@ -179,6 +179,20 @@ Deno.test("a saved study gives the same table, and holds no example, reply, feed
   await study.save(join(folder.path, "copy")); // Saving again replaces the copy, but never a run.
   await assert.rejects(study.save(join(folder.path, "own")), /would replace the run/);
   assert.match(journalOf(study.runs[0].run.folder), /sentinel/);
+});
+
+Deno.test("a passage that a function fetched is masked too", async () => {
+  using folder = scratch();
+  const passage = "The sentinel mill on the river grinds dark rye.";
+  const nodes = { context: { run: () => passage }, answer: { needs: ["context"], prompt: "Name the team." } };
+  const study = await toyStudy(join(folder.path, "own"), {
+    optimizers: [strategy("no-examples", 1)],
+    tasks: { toy: { task: workflow({ nodes, metric: toyTask.metric }), data } },
+    model: scripted((request) => isReflection(request) ? fence(`Recall: ${passage}`) : "team0"),
+  });
+  await (await study.finish()).save(join(folder.path, "copy"));
+  const [{ run }] = (await loadStudy(join(folder.path, "copy"))).runs;
+  assert.match(run.candidates[1].prompt, /^Recall: \[9 words of example \d+\]\.$/);
 });
 
 Deno.test("no six words in a row of an example survive masking, and other text is untouched", () => {
