@@ -1,3 +1,4 @@
+export { gtbp } from "../search/gtbp.ts";
 export { workflow } from "../workflow/declare.ts";
 export { layered } from "../workflow/layered.ts";
 

@@ -63,8 +63,8 @@ export interface Reflection {
   messages: Message[];
   /** What the reflector found wrong, where it was asked to say so. */
   diagnosis?: string;
-  /** The outputs that it wants of some nodes, on the one example that it was shown. */
-  targets?: Record<string, string>;
+  /** The edits that it asked for and that were not made, each with the reason. */
+  refused?: string[];
   /** The candidate that it wrote or chose. */
   candidate?: number;
   /** Why it gave none. */
@@ -96,6 +96,8 @@ export interface Proposal {
   accepted: number[];
   /** The best candidate after the step. */
   chosen: number;
+  /** For each example of the batch, the outputs that its nodes should have given, where those were inferred. */
+  targets?: Record<string, Record<string, string>>;
   /** Anything that the records above do not explain, such as why the step did nothing. */
   note?: string;
   /** JSON that only the optimizer reads, and checks, in its next step. */
