@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { isLostCall, type Message, type ModelError, type Reply } from "../models/model.ts";
+import { isLostCall, type Message } from "../models/model.ts";
 import type { Case, Observation } from "../reflection/evidence.ts";
+import { type Inquiry, readJson } from "../reflection/inquire.ts";
 import { open } from "../reflection/reflect.ts";
 import type { Search } from "../workflow/optimizer.ts";
 import type { Reflection } from "../workflow/step.ts";
@@ -26,23 +27,22 @@ export interface Question<T> extends Pick<Reflection, "purpose" | "node"> {
   accepted: z.ZodType<T>;
 }
 
-/** An answer, or in the record the reason that there is none. */
-export interface Answer<T> {
-  record: Reflection;
-  value?: T;
-  /** The failure, if no reply came at all. */
-  lost?: ModelError;
-}
-
 /** Asks for JSON, with as much evidence as fits. A server that refuses the schema is asked again without it. */
 export async function consult<T>(
   { search, temperature, maxTokens }: Context,
   question: Question<T>,
-): Promise<Answer<T>> {
+): Promise<Inquiry<T>> {
   const { purpose, node, evidence = [], write, wanted, accepted } = question, settings = { temperature, maxTokens };
   const record: Reflection = { purpose, node, evidence: [], messages: [] };
   const labels = [purpose, search.iteration, node, ...question.labels];
-  const consultation = { ...settings, reflector: search.reflector, node, brief: { prompt: "", placeholders: [] }, evidence, labels };
+  const consultation = {
+    ...settings,
+    reflector: search.reflector,
+    node,
+    brief: { prompt: "", placeholders: [] },
+    evidence,
+    labels,
+  };
   const { $schema: _, ...schema } = z.toJSONSchema(wanted);
   try {
     const reply = await open(consultation, record, { ...settings, format: { schema } }, write).catch((error) => {
@@ -54,15 +54,5 @@ export async function consult<T>(
   } catch (error) {
     if (!isLostCall(error)) throw error;
     return { record: { ...record, failure: error.message }, lost: error };
-  }
-}
-
-function readJson<T>({ text, finish }: Reply, shape: z.ZodType<T>): { value?: T; failure?: string } {
-  if (finish === "length") return { failure: "The reply was cut off by the token limit." };
-  try {
-    return { value: shape.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))) };
-  } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
-    return { failure: `The reply was not JSON of the form asked for. ${reason}` };
   }
 }

@@ -2,11 +2,12 @@ import { z } from "zod";
 import type { Example } from "../examples/example.ts";
 import { objection } from "../reflection/brief.ts";
 import { copiedSpans } from "../reflection/copies.ts";
+import type { Inquiry } from "../reflection/inquire.ts";
 import { sample } from "../statistics/random.ts";
 import { placeholders } from "../workflow/placeholders.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 import { asClaim, claimsOf } from "./claims.ts";
-import { type Answer, consult, type Context, type Question } from "./consult.ts";
+import { consult, type Context, type Question } from "./consult.ts";
 import { subjectOf } from "./subject.ts";
 import { claimsFromCases, claimsFromPrompts } from "./templates.ts";
 
@@ -26,7 +27,7 @@ export async function initialize(
   context: Context,
   seed: Prompts,
   { claims: count, batch, reference }: Start,
-): Promise<{ prompts: Prompts; answers: Answer<string>[] }> {
+): Promise<{ prompts: Prompts; answers: Inquiry<string>[] }> {
   const { search } = context,
     prompts = { ...seed },
     subjects = Object.keys(seed).map((node) => subjectOf(context, seed, node));
@@ -44,12 +45,14 @@ export async function initialize(
     const kept = claimsOf(prompt).filter((line) =>
       placeholders(line).some((name) => subject.placeholders.includes(name))
     );
-    const lines = [...new Set(value.claims.map(asClaim))].filter(Boolean).slice(0, count), refused: string[] = [];
-    const written = lines.filter((line, i) => {
-      const fault = objection([...lines.slice(0, i + 1), ...kept].join("\n"), { ...subject, prompt });
+    const written: string[] = [], refused: string[] = [];
+    for (const [i, claim] of [...new Set(value.claims.map(asClaim))].filter(Boolean).entries()) {
+      const fault = i >= count
+        ? `Only ${count} were asked for.`
+        : objection([...written, claim, ...kept].join("\n"), { ...subject, prompt });
       if (fault) refused.push(`Claim ${i + 1}: ${fault}`);
-      return !fault;
-    });
+      else written.push(claim);
+    }
     if (written.length > 0) prompts[node] = [...written, ...kept].join("\n");
     const copies = copiedSpans(prompts[node], question.evidence?.map(({ example }) => example) ?? [], prompt);
     return { record: { ...record, copies, refused }, value: prompts[node] };

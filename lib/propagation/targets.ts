@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { targetText } from "../examples/example.ts";
+import type { Inquiry } from "../reflection/inquire.ts";
 import { successors } from "../workflow/graph.ts";
 import type { Search } from "../workflow/optimizer.ts";
 import { type Prompts, textsOf } from "../workflow/workflow.ts";
-import { type Answer, consult, type Context, type Question } from "./consult.ts";
+import { consult, type Context, type Question } from "./consult.ts";
 import { isSame, type Passage, subjectOf, tripleOf } from "./subject.ts";
 import { inversion, merger } from "./templates.ts";
 
 /** A passage with its targets, and the exchanges that gave them. */
 export interface Propagated extends Passage {
-  answers: Answer<unknown>[];
+  answers: Inquiry<unknown>[];
 }
 
 /**
@@ -21,7 +22,7 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
   const { search } = context, { example, outcome } = passage, outputs = textsOf(outcome.trace);
   const names = Object.keys(search.nodes), targets = { ...passage.targets };
   const asked = new Map<string, Promise<Partial<Record<string, string | null>> | undefined>>();
-  const answers = new Map(names.toReversed().map((name): [string, Answer<unknown>[]] => [name, []]));
+  const answers = new Map(names.toReversed().map((name): [string, Inquiry<unknown>[]] => [name, []]));
 
   const visit = async (node: string) => {
     const subject = subjectOf(context, prompts, node), wishes = new Map<string, string>();

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { copiedSpans } from "../reflection/copies.ts";
+import type { Inquiry } from "../reflection/inquire.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 import { applyEdits, claimsOf, type Edited } from "./claims.ts";
-import { type Answer, consult, type Context } from "./consult.ts";
+import { consult, type Context } from "./consult.ts";
 import type { Allowance } from "./schedule.ts";
 import { type Passage, subjectOf, tripleOf } from "./subject.ts";
 import { revision } from "./templates.ts";
@@ -19,7 +20,7 @@ export async function update(
   node: string,
   passages: readonly Passage[],
   allowance: Allowance,
-): Promise<Answer<Edited>> {
+): Promise<Inquiry<Edited>> {
   const subject = subjectOf(context, prompts, node), prompt = prompts[node];
   const claim = z.literal(claimsOf(prompt).map((_, i) => i + 1));
   const { record, value, lost } = await consult(context, {

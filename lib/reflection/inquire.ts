@@ -23,7 +23,7 @@ export async function inquire<T>(
   const { $schema: _, ...schema } = z.toJSONSchema(shape);
   try {
     const reply = await reflector.ask({ messages, temperature, maxTokens, format: { schema } }, ...labels);
-    const { value, failure } = read(reply, shape);
+    const { value, failure } = readJson(reply, shape);
     return {
       record: { ...record, messages: [...messages, { role: "assistant", content: reply.text }], failure },
       value,
@@ -34,7 +34,8 @@ export async function inquire<T>(
   }
 }
 
-function read<T>({ text, finish }: Reply, shape: z.ZodType<T>): { value?: T; failure?: string } {
+/** The JSON object in a reply, or the reason that there is none of this shape. */
+export function readJson<T>({ text, finish }: Reply, shape: z.ZodType<T>): { value?: T; failure?: string } {
   if (finish === "length") return { failure: "The reply was cut off by the token limit." };
   try {
     return { value: shape.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))) };

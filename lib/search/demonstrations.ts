@@ -69,7 +69,7 @@ function callInWords(name: string, json: string): string {
 const call = z.strictObject({ name: z.string(), arguments: z.record(z.string(), z.unknown()) });
 
 /** A list may hold alternatives, labels or shares, and a grader may want a box, so the metric is asked what is right. */
-async function labelledReply(example: Example, metric: Metric): Promise<string | undefined> {
+export async function labelledReply(example: Example, metric: Metric): Promise<string | undefined> {
   const { target } = example;
   if (target === undefined) return undefined;
   const { answer, shares } = Object(target), core = answer ?? shares ?? target;

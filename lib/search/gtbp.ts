@@ -1,14 +1,15 @@
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
-import { isSuccess, type Metric } from "../metrics/metric.ts";
+import { isSuccess } from "../metrics/metric.ts";
 import { claimsOf } from "../propagation/claims.ts";
-import type { Answer, Context } from "../propagation/consult.ts";
+import type { Context } from "../propagation/consult.ts";
 import { initialize } from "../propagation/initialize.ts";
 import { allowance, type Schedule } from "../propagation/schedule.ts";
 import { isSame } from "../propagation/subject.ts";
 import { leadsToPrompt, propagate, type Propagated } from "../propagation/targets.ts";
 import { update } from "../propagation/update.ts";
 import { wordCount } from "../reflection/brief.ts";
+import type { Inquiry } from "../reflection/inquire.ts";
 import { insistOnReply } from "../reflection/reflect.ts";
 import { sample } from "../statistics/random.ts";
 import { successors } from "../workflow/graph.ts";
@@ -116,7 +117,7 @@ async function step(search: Search, settings: GtbpSettings): Promise<Proposal> {
   const edited = edits.some(({ accepted }) => accepted.includes(history.chosen));
   let iterate = history.candidates[memo && !edited ? memo.iterate : history.chosen];
   const step = emptyProposal(history.chosen, [iterate.id]);
-  const moveTo = (prompts: Prompts, answers: readonly Answer<unknown>[]) => {
+  const moveTo = (prompts: Prompts, answers: readonly Inquiry<unknown>[]) => {
     if (answers.length > 0) insistOnReply(answers);
     const next = history.admit(step, prompts, [iterate.id]);
     step.reflections.push(
@@ -127,7 +128,7 @@ async function step(search: Search, settings: GtbpSettings): Promise<Proposal> {
   };
 
   if (settings.start === "data" && !memo && iterate.id === 0) {
-    const start = { ...settings, reference: (example: Example) => referenceOf(example, metric) };
+    const start = { ...settings, reference: (example: Example) => labelledReply(example, metric) };
     const { prompts, answers } = await initialize(context, iterate.prompts, start);
     moveTo(prompts, answers);
   }
@@ -192,12 +193,7 @@ async function backward(
   if (skipCorrect && isSuccess(outcome)) {
     return { example, outcome, targets: { ...textsOf(outcome.trace), [last]: output }, answers: [] };
   }
-  const target = await referenceOf(example, metric) ??
+  const target = await labelledReply(example, metric) ??
     (isSuccess(outcome) ? output : `(One that meets this criticism: ${outcome.feedback ?? "the output was wrong."})`);
   return propagate(context, prompts, { example, outcome, targets: { [last]: target } });
-}
-
-/** None if the example's target is not something to say, as with a list of constraints. */
-function referenceOf(example: Example, metric: Metric): Promise<string | undefined> {
-  return labelledReply(example, metric).catch(() => undefined);
 }
