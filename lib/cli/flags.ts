@@ -27,6 +27,8 @@ Task
   --task FILE            JSON with any of prompt, description, template, turns, labels,
                          severalLabels, schema, tools, temperature and maxTokens
   --metric NAME          exact (the default), f1, labels, choice, math or judge
+  --hidden N             nodes that write notes before the prompt answers: none by default,
+                         but 2 for gtbp (1 under the quick preset)
 
 Search
   --optimizer NAME       a search, failures-only by default:
@@ -36,7 +38,6 @@ Search
   --preset NAME          paper (the default on a server) or quick (on the embedded model)
   --iterations N         of a search
   --budget SIZE          of gepa: light (the default), medium, heavy or a number of evaluations
-  --hidden N             of gtbp: the nodes that are put before the prompt
   --shots A,B,...        of few-shot: the numbers of examples to try (1,3,5,10 by default)
   --seed N
 

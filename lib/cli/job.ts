@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { embedded, endpoint, type Model, type RunOptions } from "../mod.ts";
+import { embedded, endpoint, layered, type Model, type RunOptions } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
+import { counted } from "../views/html.ts";
 import { fromBenchmark } from "./benchmark.ts";
 import { usage, UsageError } from "./command.ts";
 import { fromFile, labelsIn, readTask } from "./file.ts";
@@ -14,15 +15,15 @@ export interface Job {
   remarks: string[];
 }
 
-/** The quick preset keeps at most this many examples for calibration, and for the test. */
-const QUICK = { calibration: 30, test: 100 };
+/** The quick preset keeps at most this many examples for calibration and for the test, and tokens for a hidden node. */
+const QUICK = { calibration: 30, test: 100, notes: 64 };
 
 /** The job that some flags ask for. */
 export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
   const { benchmark, seed, cache } = flags;
   const served = flags["base-url"] !== undefined || flags.model !== undefined;
   const preset = flags.preset ?? (served ? "paper" : "quick");
-  const { optimizer, arrange } = usage(() => methodOf({ ...flags, preset }));
+  const method = usage(() => methodOf({ ...flags, preset })), { optimizer } = method;
   const { model, reflector } = usage(() => served ? servedModels(flags) : embeddedModels(flags));
 
   const material = benchmark === undefined ? await fromFile(flags) : await fromBenchmark(benchmark, flags, signal);
@@ -35,7 +36,8 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
   const { prompt = stored.prompt, description = stored.description } = flags;
   if (!prompt?.trim()) throw new UsageError("--prompt must give the seed prompt");
   const held = served || benchmark || stored.labels || stored.schema ? {} : labelsIn(train, flags.metric);
-  const plain = { ...stored, ...held, prompt, description }, task = usage(() => arrange?.(plain) ?? plain);
+  const plain = { ...stored, ...held, prompt, description }, hidden = flags.hidden ?? method.hidden;
+  const task = hidden ? layered(plain, { hidden, maxTokens: preset === "quick" ? QUICK.notes : undefined }) : plain;
 
   const name = [material.name, model.name, optimizer.name, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_");
   const sizes =
@@ -45,6 +47,7 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
     options: { task, data, optimizer, model, reflector, seed, cache, signal, budget: { calls: flags["max-calls"] } },
     remarks: [
       `${optimizer.name} (${preset} preset) on ${model.name}, with ${sizes}.`,
+      ...hidden ? [`The prompt is the last node of a workflow, after ${counted(hidden, "hidden node")}.`] : [],
       ...held.labels ? [`Replies are held to the labels of the training set: ${held.labels.join(", ")}.`] : [],
     ],
   };

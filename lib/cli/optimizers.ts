@@ -4,11 +4,11 @@ import {
   fewShot,
   flare,
   gepa,
+  gtbp,
   type Optimizer,
   paretoSearch,
   strategies,
   syntheticRewrite,
-  type Task,
   zeroShot,
 } from "../mod.ts";
 import type { GepaBudget } from "../search/gepa/budget.ts";
@@ -18,16 +18,15 @@ import { lookUp } from "../search/settings.ts";
 interface Tuning {
   iterations?: number;
   budget?: string;
-  hidden?: number;
   shots?: number[];
 }
 
 type Preset = "paper" | "quick";
 
-/** An optimizer, and the form that it needs the task in. */
+/** An optimizer, and the hidden nodes that it wants before the prompt. */
 interface Method {
   optimizer: Optimizer;
-  arrange?(task: Task): Task;
+  hidden?: number;
 }
 
 interface Recipe {
@@ -61,6 +60,10 @@ const searches: Record<string, Recipe> = {
       optimizer: flare({ ...ifQuick(preset, BRIEF), iterations: iterations ?? ifQuick(preset, 3) }),
     }),
   },
+  gtbp: {
+    takes: ["iterations"],
+    make: ({ iterations }, preset) => ({ optimizer: gtbp({ preset, iterations }), hidden: ifQuick(preset, 1) ?? 2 }),
+  },
 };
 
 const baselines: Record<string, Recipe> = {
@@ -83,7 +86,7 @@ export const SEARCHES = Object.keys(searches), BASELINES = Object.keys(baselines
 export function methodOf(flags: Tuning & { optimizer?: string; preset: string }): Method {
   const { optimizer: name = "failures-only" } = flags,
     { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
-  const idle = (["iterations", "budget", "hidden", "shots"] as const).find((flag) =>
+  const idle = (["iterations", "budget", "shots"] as const).find((flag) =>
     flags[flag] !== undefined && !takes.includes(flag)
   );
   if (idle) throw new Error(`--${idle} does not apply to ${name}`);

@@ -37,6 +37,14 @@ Deno.test("flags reach their optimizers, and more iterations do not change a run
   }
 });
 
+Deno.test("GTBP gets hidden nodes by default, and any optimizer can be given them", async () => {
+  const nodes = async (line: string) => Object.keys((await job(line)).options.task.nodes ?? {}).join();
+  assert.equal(await nodes("--optimizer gtbp"), "hidden1,output");
+  assert.equal(await nodes("--optimizer gtbp --preset paper"), "hidden1,hidden2,output");
+  assert.equal(await nodes("--optimizer gepa --hidden 1"), "hidden1,output");
+  assert.deepEqual([await nodes("--optimizer gtbp --hidden 0"), await nodes("--optimizer gepa")], ["", ""]);
+});
+
 Deno.test("a flag that is wrong, or that the optimizer would ignore, is wrong usage", async () => {
   const cases: [string, RegExp][] = [
     ["--optimizer mipro", /no optimizer "mipro".*gepa.*few-shot/],
