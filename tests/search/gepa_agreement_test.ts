@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { gepa, openRun, type Step, workflow } from "reflectory";
+import { exportRun, gepa, openRun, type Step, workflow } from "reflectory";
 import { costs, differences, ours, readReference, rules } from "../agreement/gepa.ts";
 import { data, grade, optimizerFor, reflect, runOurs, seedPrompts } from "../agreement/gepa_task.ts";
 import { scratch, scripted } from "../support/scripted.ts";
@@ -63,6 +63,8 @@ Deno.test("a real run of a workflow makes the same steps, merges included, acros
   assert.ok(run.iterations > light.iterations && run.steps.some(({ parents }) => parents.length === 2));
   assert.deepEqual(run.steps.slice(1).map(outline), steps.slice(1, run.steps.length).map(outline));
 
+  await exportRun(run);
+  assert.match(Deno.readTextFileSync(`${run.folder}/report.html`), /merge into \d/);
   const merge = run.steps.find(({ parents, accepted }) => parents.length === 2 && accepted.length > 0)!;
   assert.deepEqual([merge.reflections, merge.evaluations.map(({ n }) => n)], [[], [5, 36]]);
   const { messages: [{ content }], evidence: [id] } = run.steps.flatMap((step) => step.reflections).find(({ node }) =>

@@ -7,7 +7,7 @@ import { epochBatch } from "../../lib/search/gepa/batches.ts";
 import { evaluationsOf } from "../../lib/search/gepa/budget.ts";
 import { survivors } from "../../lib/search/gepa/survivors.ts";
 import { seeded } from "../../lib/statistics/random.ts";
-import { calibrationsOf } from "../agreement/gepa_task.ts";
+import { calibrationsOf, data, grade, runOurs } from "../agreement/gepa_task.ts";
 import { fence, journalOf, parentOf, scratch, scripted, toy, toyRun } from "../support/scripted.ts";
 
 Deno.test("GEPA improves the toy task, and stops in the iteration that spends its budget", async () => {
@@ -116,4 +116,27 @@ Deno.test("an epoch holds every example, as evenly as can be, and the next is sh
     { seed: 1 },
   );
   assert.notDeepEqual(epoch(20, 3, 0), epoch(20, 3, 1));
+});
+
+Deno.test("a merge is tried where its parents differ, and passes if it matches the better one", async () => {
+  const verdicts = new Set<number>();
+  for (let seed = 0; seed < 6; seed++) {
+    const { steps, candidates } = await runOurs(3, true, seed);
+    const rightIn = (id: number, ids: string[]) =>
+      ids.filter((example) => grade(candidates[id].prompts, { id: example, input: "" }).score);
+    for (
+      const { parents: [x, y], trials: [{ candidate, examples, passed }] } of steps.filter(({ parents }) =>
+        parents.length === 2
+      )
+    ) {
+      const wins = (a: number, b: number, ids: string[]) => rightIn(a, ids).length - rightIn(b, rightIn(a, ids)).length;
+      const all = data.calibration.map(({ id }) => id);
+      for (const [a, b] of [[x, y], [y, x]]) assert.ok(wins(a, b, examples) >= Math.min(2, wins(a, b, all)));
+      const lead = rightIn(candidate, examples).length -
+        Math.max(rightIn(x, examples).length, rightIn(y, examples).length);
+      assert.equal(passed, lead >= 0);
+      verdicts.add(Math.sign(lead));
+    }
+  }
+  assert.equal(verdicts.size, 3);
 });
