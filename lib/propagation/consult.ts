@@ -17,7 +17,7 @@ export interface Context {
 /** A question whose answer is JSON. */
 export interface Question<T> extends Pick<Reflection, "purpose" | "node"> {
   /** The name of the draw, within the iteration. */
-  labels: string[];
+  labels?: string[];
   evidence?: readonly Observation[];
   /** It must spell the shape out, as a server may not enforce it. */
   write(cases: Case[]): Message[];
@@ -34,7 +34,7 @@ export async function consult<T>(
 ): Promise<Inquiry<T>> {
   const { purpose, node, evidence = [], write, wanted, accepted } = question, settings = { temperature, maxTokens };
   const record: Reflection = { purpose, node, evidence: [], messages: [] };
-  const labels = [purpose, search.iteration, node, ...question.labels];
+  const labels = [purpose, search.iteration, node, ...question.labels ?? []];
   const consultation = {
     ...settings,
     reflector: search.reflector,

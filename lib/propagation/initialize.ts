@@ -34,9 +34,8 @@ export async function initialize(
   const ask = async (subject: typeof subjects[number], question: Pick<Question<unknown>, "evidence" | "write">) => {
     const { name: node } = subject, prompt = seed[node];
     const { record, value, lost } = await consult(context, {
-      purpose: "rewrite",
+      purpose: "start",
       node,
-      labels: ["start"],
       wanted: z.object({ claims: z.array(z.string()).length(count) }),
       accepted: z.object({ claims: z.array(z.string()).refine((claims) => claims.some(asClaim), "It has no claim") }),
       ...question,

@@ -14,8 +14,8 @@ export interface Subject extends Part {
   maxWords?: number;
 }
 
-const CLAIM = 'A claim is one short order to the step, such as "Check the units before you add." It must hold for ' +
-  "any input, so it names no person, thing or answer from a case.";
+const CLAIM = "A claim is one short sentence that tells the step what to do. It must help on new inputs, so it " +
+  "gives a general rule, and copies no name or wording from a case.";
 
 /** What each node before the output attends to at first. They are dealt out in turn. */
 const ANGLES = [

@@ -26,7 +26,6 @@ export async function update(
   const { record, value, lost } = await consult(context, {
     purpose: "rewrite",
     node,
-    labels: ["update"],
     evidence: passages.map((passage) =>
       tripleOf(subject, passage, context.search.inputOf(node, passage.example, passage.outcome))
     ),

@@ -112,7 +112,9 @@ export class RunRecord {
 
   get proposals(): Proposals {
     const steps = this.journal.history.steps.filter(({ kind }) => kind === "search");
-    const rewrites = steps.flatMap((step) => step.reflections).filter(({ purpose }) => purpose === "rewrite");
+    const rewrites = steps.flatMap((step) => step.reflections).filter(({ purpose }) =>
+      purpose === "rewrite" || purpose === "start"
+    );
     const parsed = rewrites.filter(({ candidate }) => candidate !== undefined);
     return { asked: rewrites.length, parsed: parsed.length, accepted: steps.flatMap((step) => step.accepted).length };
   }

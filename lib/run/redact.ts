@@ -17,9 +17,15 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
   const masked = (prompts: Prompts) =>
     Object.fromEntries(Object.entries(prompts).map(([node, prompt]) => [node, mask(prompt)]));
   const blank = SPLITS.map((name) => [name, run.data[name].map(({ id }) => ({ id, input: "" }))]);
+  const nodes = task.nodes && Object.fromEntries(
+    Object.entries(task.nodes).map(([name, node]) => [name, {
+      needs: node.needs,
+      ..."prompt" in node ? { prompt: mask(node.prompt), frozen: node.frozen } : { code: node.code },
+    }]),
+  );
   const header: Header = {
     ...{ format, optimizer, seed, forkedAt, redacted: true },
-    task: { prompt: mask(task.prompt), description: task.description && mask(task.description) },
+    task: { prompt: mask(task.prompt), description: task.description && mask(task.description), nodes },
     metric: { name: metric.name },
     model: { name: model.name, identity: {} },
     reflector: { name: reflector.name, identity: {} },
@@ -29,9 +35,10 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
     const { kind, iteration, parents, trials, accepted, chosen, measures, done, cost } = step;
     return {
       ...{ kind, iteration, parents, trials, accepted, chosen, measures, done, cost },
+      targets: step.targets && {},
       candidates: step.candidates.map(({ id, prompts, parents }) => ({ id, prompts: masked(prompts), parents })),
-      evaluations: step.evaluations.map(({ candidate, purpose, status, score, n, outcomes }) => {
-        return { candidate, purpose, status, score, n, outcomes: outcomes.map(bare) };
+      evaluations: step.evaluations.map(({ candidate, purpose, split, status, score, n, outcomes }) => {
+        return { candidate, purpose, split, status, score, n, outcomes: outcomes.map(bare) };
       }),
       reflections: step.reflections.map(({ purpose, node, evidence, candidate, failure }) => {
         return { purpose, node, evidence, messages: [], candidate, failure: failure && mask(failure) };

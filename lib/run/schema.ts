@@ -98,13 +98,14 @@ const step = z.object({
   evaluations: z.array(z.object({
     candidate: id,
     purpose: z.enum(["batch", "trial", "calibration"]),
+    split: z.literal("calibration").optional(),
     status: z.enum(["complete", "partial", "dropped"]).optional(),
     score,
     n: id,
     outcomes,
   })),
   reflections: z.array(z.object({
-    purpose: z.enum(["rewrite", "judge", "review", "example", "target"]),
+    purpose: z.enum(["rewrite", "judge", "review", "example", "start", "target"]),
     node: z.string(),
     evidence: texts,
     messages: z.array(messageSchema),

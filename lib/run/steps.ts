@@ -71,9 +71,13 @@ export class Stepper {
           return reply;
         },
       },
-      evaluate: ({ id, prompts }, examples, ...labels) => {
+      evaluate: async ({ id, prompts }, examples, ...labels) => {
         const split = data.calibration.includes(examples[0]) ? "calibration" : "train";
-        return this.#score(`Iteration ${iteration}: trying candidate ${id}`, prompts, examples, [split, ...labels]);
+        const scores = await this.#score(`Iteration ${iteration}: trying candidate ${id}`, prompts, examples, [
+          split,
+          ...labels,
+        ]);
+        return { ...scores, ...split === "calibration" && { split } };
       },
       calibrate: (candidate) => this.#calibrate(candidate),
       all: (jobs) => session.all(jobs),

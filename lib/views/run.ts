@@ -4,6 +4,7 @@ import type { Estimate, Range } from "../run/estimate.ts";
 import type { RunRecord, Standing } from "../run/record.ts";
 import { percent, points, type Verdict } from "../run/verdict.ts";
 import { intervalChart, progressChart } from "./charts.ts";
+import { batchChart } from "./convergence.ts";
 import { badge, block, card, type Content, counted, line, table, topic, type View } from "./html.ts";
 import { standing } from "./step.ts";
 
@@ -14,8 +15,20 @@ export function runView(run: RunRecord): View {
   const title = `${optimizer.name} on ${models}: ${counted(run.iterations, "iteration")}`;
   return {
     text: [title, tally(run), standing(best)].join("\n"),
-    html: card(title, progressChart(run), line(tally(run)), topic("Best so far.", standing(best)), prompt(best, run)),
+    html: card(
+      title,
+      runChart(run),
+      line(tally(run)),
+      topic(best.score === null ? "Now." : "Best so far.", standing(best)),
+      prompt(best, run),
+    ),
   };
+}
+
+/** Calibration scores by iteration; or the batches' scores, if the optimizer chooses without calibrating. */
+export function runChart(run: RunRecord): Content {
+  const { candidates, steps } = run;
+  return steps.every(({ chosen }) => candidates[chosen].score !== null) ? progressChart(run) : batchChart(run);
 }
 
 /** How the proposals fared, and what they cost. */

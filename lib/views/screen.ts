@@ -1,9 +1,8 @@
 import type { Transfer } from "../models/download.ts";
 import type { Screen, Subject, Watch } from "../run/screen.ts";
-import { progressChart } from "./charts.ts";
 import { badge, card, type Content, type Html, html, line, type View } from "./html.ts";
 import { displayAs, inKernel, interruptSignal, Output } from "./kernel.ts";
-import { candidateView, estimateView, runView, verdictView } from "./run.ts";
+import { candidateView, estimateView, runChart, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
 import { completion, studyView } from "./study.ts";
 import { scoresView } from "./tables.ts";
@@ -13,7 +12,7 @@ import { type Bar, progressBar, Terminal, transferBar } from "./terminal.ts";
 export const screen: Screen = {
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
   watch(run) {
-    if (inKernel()) return live((latest) => [run && progressChart(run), line(latest)]);
+    if (inKernel()) return live((latest) => [run && runChart(run), line(latest)]);
     return {
       hear: (event) => event.kind === "notice" && new Terminal().say(event.message),
       close: () => Promise.resolve(),

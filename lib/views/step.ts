@@ -1,17 +1,23 @@
-import { wordCount } from "../reflection/brief.ts";
 import type { RunRecord, Standing } from "../run/record.ts";
 import { percent } from "../run/verdict.ts";
+import { History } from "../workflow/history.ts";
 import type { Reflection, Step } from "../workflow/step.ts";
-import { diffView } from "./diff.ts";
-import { badge, block, card, type Content, counted, fold, line, table, topic, type View } from "./html.ts";
+import { promptsDiff } from "./diff.ts";
+import { badge, block, card, type Content, counted, line, table, topic, type View } from "./html.ts";
+import { propagationSummary, propagationView } from "./propagation.ts";
+import { cautions, exchangeView } from "./reflection.ts";
 import { everyOutcome, outcomesTable, scoreText } from "./tables.ts";
 
 /** A step in one line. */
 export function stepSummary(step: Step): string {
-  const calibration = step.evaluations.find(({ purpose }) => purpose === "calibration");
+  if (step.targets) return propagationSummary(step);
+  const id = step.accepted.includes(step.chosen) ? step.chosen : step.accepted[0];
+  const calibration = step.evaluations.find(({ purpose, candidate }) =>
+    purpose === "calibration" && candidate === (id ?? candidate)
+  );
   if (step.kind === "seed") return `The seed prompt scores ${scoreText(calibration!)}.`;
   if (step.kind === "retry") return `Unscored examples were asked again. The best is candidate ${step.chosen}.`;
-  const [id] = step.accepted, best = step.chosen === id ? ", the best so far" : "";
+  const best = step.chosen === id ? ", the best so far" : "";
   const result = calibration
     ? `scores ${scoreText(calibration)}${calibration.status === "dropped" ? ", and is dropped" : best}`
     : "was calibrated before";
@@ -24,60 +30,55 @@ export function stepSummary(step: Step): string {
   return `Iteration ${step.iteration}: ${step.note ?? outcome}`;
 }
 
-/** A step, in the order that it happened: parent, evidence, reflections, children, gate, calibration. */
+const TITLES = { review: "Review.", example: "Synthetic example.", start: "First prompt.", target: "Target." };
+
+/** A step, in the order that it happened: parents, evidence, reflections, children, gate, calibration. */
 export function stepView(step: Step, run: RunRecord, title: string = stepSummary(step)): View {
-  const { candidates, data } = run, parent = candidates[step.parents[0]];
+  if (step.targets) return propagationView(step, run, title);
+  const { candidates, data } = run, parents = step.parents.map((id) => candidates[id]), [parent] = parents;
   const batch = step.evaluations.find(({ purpose }) => purpose === "batch");
   const calibrations = step.evaluations.filter(({ purpose }) => purpose === "calibration");
   const rewrites = step.reflections.filter(({ purpose }) => purpose === "rewrite");
   const opening = {
     seed: () => block(candidates[0].prompt),
-    edit: () => diffView(parent.prompt, candidates[step.accepted[0]].prompt),
-    search: () => [topic("Parent.", standing(parent)), block(parent.prompt)],
+    edit: () => promptsDiff(parent.prompts, candidates[step.accepted[0]].prompts),
+    search: () => parents.map((parent) => [topic("Parent.", standing(parent)), block(parent.prompt)]),
     retry: () => null,
   }[step.kind]();
+  // With no batch, the evidence is the parent's calibration.
+  const source = batch ?? new History(run.steps).calibrations.get(parent?.id);
+  const examples = batch && !batch.split ? data.train : data.calibration;
+  const written = (opening: string, { id, words, prompts }: Standing, from: Standing) => [
+    line(`${opening} candidate ${id}, of ${counted(words, "word")} (the parent has ${from.words}):`),
+    promptsDiff(from.prompts, prompts),
+  ];
   const reflected = (reflection: Reflection) => {
-    const { purpose, candidate, evidence, cut, failure, copies = [], messages, diagnosis } = reflection;
-    const child = purpose === "rewrite" && candidate !== undefined && candidates[candidate];
-    const shown = evidence.map((id) => batch?.outcomes.find(({ example }) => example === id)).filter((seen) =>
-      seen !== undefined
-    );
+    const { purpose, candidate, evidence } = reflection;
+    if (purpose === "judge") return [topic("The judge", `chose candidate ${candidate}.`), exchangeView(reflection)];
+    if (purpose !== "rewrite") return [topic(TITLES[purpose]), exchangeView(reflection)];
+    const shown = evidence.flatMap((id) => source?.outcomes.find(({ example }) => example === id) ?? []);
     return [
       topic(
-        purpose === "judge" ? "The judge" : `Rewrite ${rewrites.indexOf(reflection) + 1}.`,
-        purpose === "judge"
-          ? `chose candidate ${candidate}.`
-          : `The reflector was shown ${counted(evidence.length, "example")}.`,
+        `Rewrite ${rewrites.indexOf(reflection) + 1}.`,
+        `The reflector was shown ${counted(evidence.length, "example")}.`,
       ),
-      purpose === "rewrite" && shown.length > 0 && outcomesTable(shown, data.train),
-      cut && line(badge("evidence cut", "plain"), ` ${cut}`),
-      fold(
-        "What the reflector was sent, and what it said",
-        messages.map(({ role, content }) => [line(role === "user" ? "User:" : "Reflector:"), block(content)]),
-      ),
-      diagnosis && [line("Its diagnosis:"), block(diagnosis)],
-      failure && line(badge("failed", "bad"), ` ${failure}`),
-      child &&
-      [
-        line(
-          `It wrote candidate ${child.id}, of ${counted(child.words, "word")} (the parent has ${
-            wordCount(parent.prompt)
-          }):`,
-        ),
-        diffView(parent.prompt, child.prompt),
-      ],
-      copies.map(({ example, text }) =>
-        line(badge("copied", "bad"), ` “${text}” is from training example ${example}.`)
-      ),
+      shown.length > 0 && outcomesTable(shown, examples),
+      exchangeView(reflection),
+      candidate !== undefined && written("It wrote", candidates[candidate], parent),
+      cautions(reflection),
     ];
   };
+  const unexplained = step.kind === "search"
+    ? step.candidates.filter(({ id }) => !rewrites.some(({ candidate }) => candidate === id))
+    : [];
   return {
     text: title,
     html: card(
       title,
       opening,
-      batch && [topic("Batch.", `In training, it scores ${scoreText(batch)}.`), everyOutcome(batch, data.train)],
+      batch && [topic("Batch.", `On it, the parent scores ${scoreText(batch)}.`), everyOutcome(batch, examples)],
       step.reflections.map(reflected),
+      unexplained.map(({ id, parents }) => written("This gave", candidates[id], candidates[parents[0] ?? 0])),
       step.trials.length > 0 && gate(step),
       calibrations.map((scores) => [
         step.kind !== "seed" && topic("Calibration.", `Candidate ${scores.candidate} scores ${scoreText(scores)}.`),
@@ -87,7 +88,7 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
   };
 }
 
-function gate({ trials, accepted }: Step): Content {
+function gate({ trials, accepted, parents }: Step): Content {
   const result = (candidate: number, passed: boolean) =>
     !passed
       ? badge("no better", "bad")
@@ -97,10 +98,10 @@ function gate({ trials, accepted }: Step): Content {
   const rows = trials.map((
     { candidate, examples, parent, child, passed },
   ) => [candidate, examples.join(", "), percent(parent), percent(child), result(candidate, passed)]);
-  return [
-    topic("Gate.", "A child must beat its parent on its own group of examples."),
-    table(["candidate", "group", "parent", "child", "result"], rows),
-  ];
+  const rule = parents.length > 1
+    ? "A merge must match the better of its parents on a few calibration examples."
+    : "A child must beat its parent on its own group of examples.";
+  return [topic("Gate.", rule), table(["candidate", "group", "parent", "child", "result"], rows)];
 }
 
 /** Where a candidate stands, in a sentence. */

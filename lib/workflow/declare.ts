@@ -34,21 +34,7 @@ export interface WorkflowOptions extends Pick<Task, "description" | "metric"> {
   nodes: Nodes;
 }
 
-/**
- * A task of several model calls and functions. Nodes run as soon as those they need have given their outputs.
- *
- * ```ts
- * import { exactMatch, workflow } from "reflectory";
- *
- * const task = workflow({
- *   metric: exactMatch(),
- *   nodes: {
- *     topic: { prompt: "Say in a few words what this ticket is about." },
- *     team: { needs: ["topic"], prompt: "Name the team for this ticket." },
- *   },
- * });
- * ```
- */
+/** A task of several model calls and functions. */
 export function workflow({ nodes, ...rest }: WorkflowOptions): Task {
   return { ...rest, prompt: blueprintOf(nodes).prompt, nodes };
 }

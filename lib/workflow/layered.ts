@@ -7,16 +7,7 @@ export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {
   hidden?: number;
 }
 
-/**
- * Makes a task of one prompt into the workflow of the GTBP paper. The nodes `hidden1` to `hiddenK` each write notes on
- * the input, and `output` answers from the input and all the notes, with the task's own prompt and format.
- *
- * ```ts
- * import { exactMatch, layered } from "reflectory";
- *
- * const task = layered({ prompt: "Answer the question.", metric: exactMatch() }, { hidden: 4, maxTokens: 300 });
- * ```
- */
+/** A task of one prompt as the GTBP paper's workflow: some hidden nodes, and an output node that reads them all. */
 export function layered(task: Task, { hidden = 2, ...settings }: LayerOptions = {}): Task {
   const { metric, description, nodes, ...output } = task;
   if (nodes) throw new TypeError("layered() takes a task of one prompt, and this is a workflow already.");

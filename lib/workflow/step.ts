@@ -40,8 +40,10 @@ export interface Candidate {
 /** A candidate's scores, within a step. */
 export interface Evaluation extends Scores {
   candidate: number;
-  /** A `batch` supplies evidence and a `trial` tests a child, both on training examples. */
+  /** A `batch` supplies evidence and a `trial` tests a child, as a rule on training examples. */
   purpose: "batch" | "trial" | "calibration";
+  /** Set if a batch or a trial was on calibration examples. */
+  split?: "calibration";
   /** A partial calibration lacks some scores. A dropped candidate is never a parent or the best. */
   status?: "complete" | "partial" | "dropped";
 }
@@ -54,8 +56,8 @@ export interface Copy {
 
 /** One exchange with the reflector. */
 export interface Reflection {
-  /** Only a `rewrite` or a `judge` has a candidate. A `target` is what a node should have said. */
-  purpose: "rewrite" | "judge" | "review" | "example" | "target";
+  /** A `start` writes a first prompt from data, and a `target` is what a node should have said. */
+  purpose: "rewrite" | "judge" | "review" | "example" | "start" | "target";
   node: string;
   /** The training examples that it was shown. */
   evidence: string[];
@@ -127,7 +129,7 @@ export function isScored(outcome: Outcome): outcome is Scored {
 
 /** The output that was scored, as text. */
 export function outputText({ trace }: Scored): string {
-  const { text, toolCalls = [] } = Object.values(trace).at(-1)!;
+  const { text, toolCalls = [] } = Object.values(trace).at(-1) ?? { text: "" }; // A recording has no trace.
   return [text, ...toolCalls.map(({ function: call }) => `${call.name}(${call.arguments})`)].filter(Boolean).join("\n");
 }
 
