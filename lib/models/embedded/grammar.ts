@@ -17,7 +17,19 @@ export function grammarFor(llama: Llama, format: ReplyFormat): Promise<LlamaGram
 
 /** The whole reply, once its start leaves the grammar no choice. That saves the tokens which would only confirm it. */
 export function foregone(start: string, format?: ReplyFormat): string | undefined {
+  if (format && "schema" in format) return isWholeJson(start) ? start.trim() : undefined;
   if (!format || !("labels" in format) || format.several || start === "") return undefined;
   const possible = format.labels.filter((label) => label.startsWith(start));
   return possible.length === 1 ? possible[0] : undefined;
+}
+
+/** The grammar of a schema allows any number of blank lines after the value, and a model may write them to its limit. */
+function isWholeJson(text: string): boolean {
+  if (!/[\]}"\n]$/.test(text)) return false; // A number may yet go on.
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
