@@ -1,6 +1,6 @@
 import type { Message } from "../models/model.ts";
 import type { Case } from "../reflection/evidence.ts";
-import { fenced, user } from "../reflection/templates.ts";
+import { fenced, field, user } from "../reflection/templates.ts";
 import type { Part } from "../workflow/nodes.ts";
 import { claimsOf } from "./claims.ts";
 import type { Allowance } from "./schedule.ts";
@@ -128,8 +128,4 @@ function about({ name, task, isOutput, kind, description, prompt, template }: Su
 
 function cap({ maxWords }: Subject): string {
   return maxWords ? ` The whole prompt may have at most ${maxWords} words.` : "";
-}
-
-function field(name: string, text: string): string {
-  return `${name}:${text.includes("\n") ? `\n${fenced(text)}` : ` ${text}`}`;
 }

@@ -100,7 +100,6 @@ export function user(...paragraphs: string[]): Message {
 }
 
 function situation({ description, prompt }: Brief, cases: readonly Case[]): string[] {
-  const field = (name: string, text: string) => `${name}:${text.includes("\n") ? `\n${fenced(text)}` : ` ${text}`}`;
   return [
     ...description ? [`An assistant has this task: ${description}`] : [],
     `The assistant's instruction:\n${fenced(prompt)}`,
@@ -113,6 +112,11 @@ function situation({ description, prompt }: Brief, cases: readonly Case[]): stri
       ].join("\n")
     ),
   ];
+}
+
+/** A text under its name, and in a fence if it has several lines. */
+export function field(name: string, text: string): string {
+  return `${name}:${text.includes("\n") ? `\n${fenced(text)}` : ` ${text}`}`;
 }
 
 /** In a fence that is longer than any inside it. */

@@ -91,11 +91,13 @@ export class Stepper {
     const changes = checkEdit(wording, this.setup.program);
     await this.seed();
     const { history } = this.journal, step = emptyProposal(history.chosen, [history.chosen]);
+    // Running the same cell again adds nothing, even if the other nodes have moved on since.
+    const earlier = history.steps.find(({ kind, parents: [parent], accepted: [made] }) =>
+      kind === "edit" && digest({ ...this.#prompts(parent), ...changes }) === digest(this.#prompts(made))
+    );
+    if (earlier) return earlier;
     const best = history.candidates[history.chosen];
     const candidate = history.admit(step, { ...best.prompts, ...changes }, step.parents);
-    // Running the same cell again adds nothing.
-    const earlier = history.steps.find(({ kind, accepted }) => kind === "edit" && accepted.includes(candidate.id));
-    if (earlier) return earlier;
     step.accepted.push(candidate.id);
     for (const rival of new Set([candidate, best])) {
       if (!history.calibrations.has(rival.id)) step.evaluations.push(await this.#calibrate(rival));

@@ -7,9 +7,6 @@ import { type Blueprint, kindOf, type NodeRecord, nodesOf, type Part, seedOf } f
 import { fields } from "./placeholders.ts";
 import type { Node, Prompts, Workflow } from "./workflow.ts";
 
-export { type Layout, request } from "./layout.ts";
-export { NODE } from "./nodes.ts";
-
 /** A prompt to improve, and the way to score it. */
 export interface Task extends Layout {
   metric: Metric | MetricFunction;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { evaluate, exactMatch, labelSet } from "reflectory";
-import { request } from "../../lib/workflow/task.ts";
+import { request } from "../../lib/workflow/layout.ts";
 import { forward } from "../../lib/workflow/workflow.ts";
 import { refusal, scripted, serve, toy, toyExamples, toyTask } from "../support/scripted.ts";
 

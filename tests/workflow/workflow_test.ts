@@ -152,4 +152,7 @@ Deno.test("a hand edit names its node", async () => {
   await assert.rejects(run.propose({ say: "New." }), /for "say". It drops the placeholder \{check\}/);
   await run.propose({ route: "topic0=team0 topic1=team1" });
   assert.deepEqual(run.best.prompts, { route: "topic0=team0 topic1=team1", say: "Say {check}" });
+  const reworded = await run.propose({ say: "Reply {check}" });
+  await run.propose({ route: "topic0=team0 topic1=team1 topic2=team2" });
+  assert.deepEqual([await run.propose({ say: "Reply {check}" }), run.steps.length], [reworded, 4]);
 });
