@@ -1,4 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
+import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { setUpJupyter, succeed } from "../../lib/cli/jupyter.ts";
 import { ROOT } from "./cli.ts";
@@ -32,4 +33,16 @@ export async function execute(notebook: string, settings: Record<string, string>
   const { python, env } = await setUpJupyter(), executed = join(folder.path, "executed.ipynb");
   await succeed(python, ["tests/notebooks/execute.py", notebook, executed], { ...env, ...settings });
   return cellsOf(executed).map((cell) => cell.outputs);
+}
+
+/** What each cell shows, as text. */
+export const shown = (outputs: any[][]): string[] =>
+  outputs.map((cell) => cell.flatMap(({ data }) => data["text/html"] ?? data["text/plain"]).join(""));
+
+/** Runs a notebook as it stands, and checks that it shows what is saved in it, with the paper's charts and ours told apart. */
+export async function assertAsSaved(notebook: string) {
+  const outputs = shown(await execute(notebook, { REFLECTORY_SIZE: "recorded" }));
+  assert.deepEqual(outputs, shown(cellsOf(join(ROOT, notebook)).map((cell) => cell.outputs)));
+  const charts = outputs.flatMap((output) => output.match(/<img alt="[^"]*/g) ?? []);
+  for (const whose of [/Published/, /Recorded/]) assert.ok(charts.some((chart) => whose.test(chart)));
 }
