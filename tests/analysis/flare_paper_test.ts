@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mean } from "simple-statistics";
 import { leadTable, published } from "reflectory";
 import { welch } from "../../lib/statistics/welch.ts";
+import { near as nearOne } from "../support/near.ts";
 
 const [first, ...others] = await Promise.all(
   ["table1_classification", "table3_tool_calling", "table4_rag"].map((name) => published(`flare_${name}`)),
@@ -19,7 +20,8 @@ const gain = (row: any) => row.optimized_mean - row.unoptimized_mean;
 
 function near(actual: number | number[], expected: number | number[], tolerance = 0.005) {
   const [a, b] = [[actual].flat(), [expected].flat()];
-  assert.ok(a.length === b.length && a.every((x, i) => Math.abs(x - b[i]) <= tolerance + 1e-9), `${a} against ${b}`);
+  assert.equal(a.length, b.length);
+  a.forEach((x, i) => nearOne(x, b[i], tolerance));
 }
 
 Deno.test("all 26 printed deltas are the optimized mean less the unoptimized", () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { embedder, embeddings } from "reflectory";
 import reference from "../fixtures/embeddings.json" with { type: "json" };
+import { near } from "../support/near.ts";
 import { lacks } from "../support/needs.ts";
 import { scratch, serve } from "../support/scripted.ts";
 
@@ -46,10 +47,11 @@ const vectors = await model.embed(reference.texts).catch((error) => {
 const ignore = lacks("all-MiniLM-L6-v2, which could not be downloaded", vectors);
 
 Deno.test("the converted MiniLM gives the vectors of transformers", { ignore }, () => {
-  const near = (a: number, b: number) => assert.ok(Math.abs(a - b) < 0.01, `${a} against ${b}`);
   vectors!.forEach((vector, i) => {
-    reference.starts[i].forEach((x, k) => near(vector[k], x));
-    vectors!.forEach((other, j) => near(other.reduce((sum, x, k) => sum + x * vector[k], 0), reference.cosines[i][j]));
+    reference.starts[i].forEach((x, k) => near(vector[k], x, 0.01));
+    vectors!.forEach((other, j) =>
+      near(other.reduce((sum, x, k) => sum + x * vector[k], 0), reference.cosines[i][j], 0.01)
+    );
   });
 });
 
