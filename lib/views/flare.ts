@@ -12,7 +12,8 @@ import { provenance } from "./study.ts";
 
 /** The FLARE paper's figure and tables as charts, then those of a sweep, and the test curve of a run. */
 export async function flareFigures(sweep: StudyRecord, run: RunRecord): Promise<Record<string, Figure>> {
-  const paper = (table: number) => ({ source: `The FLARE paper, Table ${table}` }), own = { source: provenance(sweep) };
+  const paper = (table: number) => ({ source: `Published numbers of FLARE, Table ${table}` }),
+    own = { source: provenance(sweep) };
   return {
     "paper-sweep": sweepChart(await published("flare_table2_validation_sweep"), paper(2)),
     "paper-classification": deltaChart(await published("flare_table1_classification"), paper(1)),
@@ -21,6 +22,6 @@ export async function flareFigures(sweep: StudyRecord, run: RunRecord): Promise<
     "recorded-sweep": sweepChart(sweepTable(sweep), own),
     "recorded-gains": gainChart(resultTable(sweep), own),
     "recorded-transfer": transferChart(resultTable(sweep), own),
-    "recorded-curve": curveChart(curveTable(run), { source: `A recorded run of ${run.settings.model.name}` }),
+    "recorded-curve": curveChart(curveTable(run), { source: `Recorded run of ${run.settings.model.name}` }),
   };
 }
