@@ -89,7 +89,8 @@ export function deltaRows(deltas: ColumnTable): Delta[] {
 
 function summaries(study: Runs) {
   const results = rowsOf<Result & { copied: number }>(resultTable(study)).filter(({ score }) => score !== null);
-  const sd = (values: number[]) => values.length > 1 ? sampleStandardDeviation(values) : null;
+  // Taken about the first value, so that equal scores have an SD of exactly 0.
+  const sd = (values: number[]) => values.length > 1 ? sampleStandardDeviation(values.map((x) => x - values[0])) : null;
   return [...Map.groupBy(results, ({ task, optimizer }) => JSON.stringify([task, optimizer])).values()].map((seeds) => {
     const [{ task, optimizer }] = seeds, { run } = study.runs.find((member) => member.task === task)!;
     const before = seeds.map(({ baseline }) => baseline!), after = seeds.map(({ score }) => score!);
