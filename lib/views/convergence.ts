@@ -61,8 +61,7 @@ export function convergenceChart(iterates: ColumnTable, { source, title = "GTBP 
   ];
   return figure(panels.map(([name, panel], i) => ({ ...panel, title: `(${"abcd"[i]}) ${name}` })), {
     ...{ title, source, columns: 2 },
-    note:
-      "Each batch is a fresh draw of training examples, scored before the update. The dashed line in (d) is the edit budget.",
+    note: "Each batch is a fresh draw, scored before the update. The dashed line in (d) is the edit budget.",
   });
 }
 
