@@ -11,10 +11,12 @@ import { type Columns, type ExampleSource, readExamples as read } from "./exampl
 import { split as splitExamples, type SplitOptions } from "./examples/split.ts";
 import { embedded as load, type EmbeddedModel, type EmbeddedOptions } from "./models/embedded.ts";
 import { evaluate as score, type Evaluated, type EvaluateOptions } from "./run/evaluate.ts";
+import { readFindings, type Rewriting } from "./run/findings.ts";
 import type { StudyOptions } from "./run/grid.ts";
 import { Journal } from "./run/journal.ts";
 import { RunRecord } from "./run/record.ts";
 import { StudyRecord } from "./run/recording.ts";
+import { type RewritingOptions, runRewriting as experiment } from "./run/rewriting.ts";
 import { Run } from "./run/run.ts";
 import type { RunOptions } from "./run/setup.ts";
 import { Study } from "./run/study.ts";
@@ -44,6 +46,11 @@ export { reflectorPaper } from "./analysis/reflector.ts";
 export { gainChart, heatmapChart, transferChart } from "./views/gains.ts";
 export { radarChart, rankChart } from "./views/ranks.ts";
 export { provenance } from "./views/study.ts";
+export { afcPaper } from "./analysis/afc.ts";
+export { contrastMeans, contrastTable, fateTable, leakTable } from "./analysis/contrasts.ts";
+export { rewriteQuestion, rewriteThenAnswer } from "./rewriting/use.ts";
+export { alignmentChart, contrastChart, identityChart, violinChart } from "./views/contrasts.ts";
+export { authorship } from "./views/rewriting.ts";
 export { published } from "./analysis/published.ts";
 export { rounded } from "./analysis/rows.ts";
 export { resultTable } from "./analysis/results.ts";
@@ -63,7 +70,18 @@ export type { Optimizer } from "./workflow/optimizer.ts";
 export type { Step } from "./workflow/step.ts";
 export type { Task } from "./workflow/task.ts";
 export type { Figure } from "./views/figure.ts";
-export type { Benchmark, BenchmarkName, Run, RunOptions, RunRecord, Study, StudyOptions, StudyRecord };
+export type {
+  Benchmark,
+  BenchmarkName,
+  Rewriting,
+  RewritingOptions,
+  Run,
+  RunOptions,
+  RunRecord,
+  Study,
+  StudyOptions,
+  StudyRecord,
+};
 
 // In a kernel, Interrupt must never cost the user their variables, and any table that a cell ends in should show.
 if (inKernel()) {
@@ -146,6 +164,16 @@ export function openStudy(folder: string, options: StudyOptions): Promise<Study>
 /** Reads a study, or a copy that `save()` wrote, with no model and no key. */
 export function loadStudy(folder: string): Promise<StudyRecord> {
   return Promise.try(() => StudyRecord.read(folder, screen));
+}
+
+/** Rewrites questions from answer-free context, and has models answer them in every condition. Calling it again resumes it. */
+export function runRewriting(folder: string, options: RewritingOptions): Promise<Rewriting> {
+  return experiment(folder, options, screen);
+}
+
+/** Reads a finished rewriting experiment, or a copy that `save()` wrote, with no model and no key. */
+export function loadRewriting(folder: string): Promise<Rewriting> {
+  return Promise.try(() => readFindings(folder, screen));
 }
 
 /** Scores a task's prompt on some examples, without a search. */

@@ -15,20 +15,36 @@ export interface AfcPaper {
   headline: ColumnTable;
 }
 
-type Point = Record<"figure" | "rewriter" | "model" | "dataset" | "condition", string> & Record<"accuracy" | "cosine_similarity_change", number>;
+type Point =
+  & Record<"figure" | "rewriter" | "model" | "dataset" | "condition", string>
+  & Record<"accuracy" | "cosine_similarity_change", number>;
 
 /** The paper's points, as read off its vector figures. A condition is set against the original of its own panel. */
 export async function afcPaper(): Promise<AfcPaper> {
   const names = ["table1_datasets", "table2_models", "figures_accuracy", "figures_similarity"];
   const [datasets, models, ...tables] = await Promise.all(names.map((name) => published(`afc_${name}`)));
   const [points, similarities] = tables.map((table) => table.objects() as Point[]);
-  const series = (figure: string, condition: string) => points.filter((row) => `${row.figure}` === figure && row.condition === condition);
-  const twinIn = (rows: Point[], { model, dataset }: Point) => rows.find((row) => row.model === model && row.dataset === dataset)!;
+  const series = (figure: string, condition: string) =>
+    points.filter((row) => `${row.figure}` === figure && row.condition === condition);
+  const twinIn = (rows: Point[], { model, dataset }: Point) =>
+    rows.find((row) => row.model === model && row.dataset === dataset)!;
   const contrast = (name: string, scores: Point[], baselines: Point[], aligned = false) =>
     scores.map((point): Contrast => {
-      const { rewriter, model, dataset } = point, score = 100 * point.accuracy, baseline = 100 * twinIn(baselines, point).accuracy;
+      const { rewriter, model, dataset } = point,
+        score = 100 * point.accuracy,
+        baseline = 100 * twinIn(baselines, point).accuracy;
       const alignment = aligned ? twinIn(similarities, point).cosine_similarity_change : null;
-      return { contrast: name, rewriter, mode: "answer-aware", model, dataset, baseline, score, gain: score - baseline, alignment };
+      return {
+        contrast: name,
+        rewriter,
+        mode: "answer-aware",
+        model,
+        dataset,
+        baseline,
+        score,
+        gain: score - baseline,
+        alignment,
+      };
     });
   const panel = (name: string, figure: string, condition: string, aligned?: boolean) =>
     contrast(`${name} vs original`, series(figure, condition), series(figure, "Orig_Q"), aligned);

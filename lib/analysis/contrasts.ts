@@ -43,7 +43,10 @@ function batchesOf(questions: readonly Finding[]): Finding[][] {
  * A `Contrast` for each pair of conditions, mode, model and dataset, with its `n`, its paired 95% interval and its
  * p-value before and after Holm's adjustment. Each mode has its own kept questions, or with `common` those that all kept.
  */
-export function contrastTable({ questions, rewriter, models }: Findings, { common = false }: { common?: boolean } = {}): ColumnTable {
+export function contrastTable(
+  { questions, rewriter, models }: Findings,
+  { common = false }: { common?: boolean } = {},
+): ColumnTable {
   const key = ({ dataset, id }: Finding) => JSON.stringify([dataset, id]);
   const lost = new Set(questions.filter(({ fate }) => fate !== "kept").map(key));
   const batches = batchesOf(questions.filter((finding) => common ? !lost.has(key(finding)) : finding.fate === "kept"));
@@ -52,7 +55,9 @@ export function contrastTable({ questions, rewriter, models }: Findings, { commo
       models.flatMap((model) => {
         const pass = (condition: Condition) => [batch.map(({ id: example, scores }): Outcome => {
           const score = scores[model]?.[condition] ?? null;
-          return score === null ? { kind: "unscored", example, reason: "" } : { kind: "scored", example, score, trace: {} };
+          return score === null
+            ? { kind: "unscored", example, reason: "" }
+            : { kind: "scored", example, score, trace: {} };
         })];
         const { n, seed, best, gain, low, high, p = null } = verdict({
           examples: batch.map(({ id, cluster }) => ({ id, input: `${cluster}` })),
@@ -62,7 +67,13 @@ export function contrastTable({ questions, rewriter, models }: Findings, { commo
         const [{ mode, dataset }] = batch, alignment = meanOf(batch.map(({ alignment }) => alignment));
         return n === 0 ? [] : [{
           ...{ contrast: `${first} vs ${second}`, rewriter, mode, model, dataset, n },
-          ...{ baseline: 100 * seed!, score: 100 * best!, gain: 100 * gain!, low: low && 100 * low, high: high && 100 * high },
+          ...{
+            baseline: 100 * seed!,
+            score: 100 * best!,
+            gain: 100 * gain!,
+            low: low && 100 * low,
+            high: high && 100 * high,
+          },
           ...{ p, alignment },
         }];
       })
@@ -79,11 +90,20 @@ export function contrastMeans(contrasts: ColumnTable): ColumnTable {
   const rows = rowsOf<Contrast>(contrasts, "contrast", "rewriter", "mode", "baseline", "score", "gain", "alignment");
   const groups = Map.groupBy(rows, ({ contrast, rewriter, mode }) => JSON.stringify([contrast, rewriter, mode]));
   return from([...groups.values()].map((points) => {
-    const [{ contrast, rewriter, mode }] = points, count = (holds: (row: Contrast) => boolean) => points.filter(holds).length;
+    const [{ contrast, rewriter, mode }] = points,
+      count = (holds: (row: Contrast) => boolean) => points.filter(holds).length;
     const mean = (column: "baseline" | "score" | "gain") => meanOf(points.map((row) => row[column]));
     const aligned = contrast === "rewrite vs original" && points.some(({ alignment }) => alignment !== null);
     return {
-      ...{ contrast, rewriter, mode, points: points.length, baseline: mean("baseline"), score: mean("score"), gain: mean("gain") },
+      ...{
+        contrast,
+        rewriter,
+        mode,
+        points: points.length,
+        baseline: mean("baseline"),
+        score: mean("score"),
+        gain: mean("gain"),
+      },
       ...{ rose: count(({ gain }) => gain > 1e-9), fell: count(({ gain }) => gain < -1e-9) },
       bothRose: aligned ? count(({ gain, alignment }) => gain > 1e-9 && alignment! > 0) : null,
       r: aligned ? correlation(from(points), "gain", "alignment") : null,
@@ -93,27 +113,34 @@ export function contrastMeans(contrasts: ColumnTable): ColumnTable {
 
 /** For each dataset and mode, what became of the rewrites, and the judge's mean ratings before and after. */
 export function fateTable({ questions }: Findings): ColumnTable {
-  return from(batchesOf(questions).map((batch) => {
-    const [{ dataset, mode }] = batch, reviews = batch.flatMap(({ review }) => review ?? []);
-    const fates = FATES.map((fate) => [fate, batch.filter((finding) => finding.fate === fate).length]);
-    const changes = (["clarity", "difficulty", "groundedness", "giveaway"] as const)
-      .map((name) => [name, meanOf(reviews.map(({ original, rewrite }) => rewrite[name] - original[name]))]);
-    const checks = (["answerCorrect", "explanationCorrect"] as const).map((name) => [name, reviews.filter((review) => review[name]).length]);
-    return { dataset, mode, questions: batch.length, ...Object.fromEntries([...fates, ...checks, ...changes]) };
-  }));
+  return from(
+    batchesOf(questions).map((batch) => {
+      const [{ dataset, mode }] = batch, reviews = batch.flatMap(({ review }) => review ?? []);
+      const fates = FATES.map((fate) => [fate, batch.filter((finding) => finding.fate === fate).length]);
+      const changes = (["clarity", "difficulty", "groundedness", "giveaway"] as const)
+        .map((name) => [name, meanOf(reviews.map(({ original, rewrite }) => rewrite[name] - original[name]))]);
+      const checks = (["answerCorrect", "explanationCorrect"] as const).map((name) => [
+        name,
+        reviews.filter((review) => review[name]).length,
+      ]);
+      return { dataset, mode, questions: batch.length, ...Object.fromEntries([...fates, ...checks, ...changes]) };
+    }),
+  );
 }
 
 /** For each dataset, mode and kind of text: how many could be checked for the answer, and how many hold it. */
 export function leakTable({ questions }: Findings): ColumnTable {
-  return from(batchesOf(questions).flatMap((batch) =>
-    (["context", "answerFree", "rewrite"] as const).map((text) => {
-      const [{ dataset, mode }] = batch, checked = batch.filter(({ leaks }) => leaks[text] !== null);
-      const leaked = checked.filter(({ leaks }) => leaks[text]);
-      return {
-        ...{ dataset, mode, text, checked: checked.length, leaked: leaked.length },
-        percent: checked.length > 0 ? 100 * leaked.length / checked.length : null,
-        leakedAndKept: leaked.filter(({ fate }) => fate === "kept").length,
-      };
-    })
-  ));
+  return from(
+    batchesOf(questions).flatMap((batch) =>
+      (["context", "answerFree", "rewrite"] as const).map((text) => {
+        const [{ dataset, mode }] = batch, checked = batch.filter(({ leaks }) => leaks[text] !== null);
+        const leaked = checked.filter(({ leaks }) => leaks[text]);
+        return {
+          ...{ dataset, mode, text, checked: checked.length, leaked: leaked.length },
+          percent: checked.length > 0 ? 100 * leaked.length / checked.length : null,
+          leakedAndKept: leaked.filter(({ fate }) => fate === "kept").length,
+        };
+      })
+    ),
+  );
 }

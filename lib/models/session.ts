@@ -1,4 +1,4 @@
-import type { CallOptions, ChatRequest, Model, Reply } from "./model.ts";
+import type { CallOptions, ChatRequest, Embedder, Model, Reply } from "./model.ts";
 
 /** One stretch of work, whose calls share a cache and a meter, and stop together. */
 export class Session {
@@ -17,6 +17,10 @@ export class Session {
 
   ask(model: Model, request: ChatRequest, draw: string): Promise<Reply> {
     return model.chat(request, { ...this.#options, draw });
+  }
+
+  embed(model: Embedder, texts: readonly string[]): Promise<number[][]> {
+    return model.embed(texts, this.#options);
   }
 
   /**

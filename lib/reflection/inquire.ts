@@ -22,7 +22,11 @@ export async function inquire<T>(
   const messages: Message[] = [user(...question)], record: Reflection = { purpose, node, evidence: [], messages };
   const { $schema: _, ...schema } = z.toJSONSchema(shape);
   try {
-    const reply = await reflector.ask({ messages, temperature, maxTokens, format: { schema } }, ...labels);
+    const request = { messages, temperature, maxTokens };
+    const reply = await reflector.ask({ ...request, format: { schema } }, ...labels).catch((error) => {
+      if (!isLostCall(error) || error.kind !== "rejected") throw error;
+      return reflector.ask(request, ...labels); // The server may have no structured output.
+    });
     const { value, failure } = readJson(reply, shape);
     return {
       record: { ...record, messages: [...messages, { role: "assistant", content: reply.text }], failure },

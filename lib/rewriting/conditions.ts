@@ -31,7 +31,8 @@ export function posed(
   task: Task,
   questions: readonly { example: Example; texts: Texts }[],
 ): { task: Task; examples: Example[] } {
-  const own = asMetric(task.metric), asked = new Map(questions.map(({ example, texts }) => [example.id, texts.question]));
+  const own = asMetric(task.metric),
+    asked = new Map(questions.map(({ example, texts }) => [example.id, texts.question]));
   const single = condition === "single-call";
   const metric: Metric = {
     ...own,
@@ -43,7 +44,9 @@ export function posed(
   });
   if (!single) return { task: { ...task, metric }, examples };
   const { labels, maxTokens = DEFAULT_MAX_TOKENS, ...rest } = task;
-  const { $schema: _, ...schema } = z.toJSONSchema(z.object({ question: z.string(), answer: labels ? z.enum(labels) : z.string() }));
+  const { $schema: _, ...schema } = z.toJSONSchema(
+    z.object({ question: z.string(), answer: labels ? z.enum(labels) : z.string() }),
+  );
   const prompt = `${task.prompt}\n\n${SINGLE_CALL}`;
   return { task: { ...rest, prompt, schema, metric, maxTokens: maxTokens + REWRITE_TOKENS }, examples };
 }

@@ -33,7 +33,9 @@ const inputSchema = z.object({ question: z.string().regex(/\S/), context: z.stri
 /** An example as a question. */
 export function questionOf({ id, input, target }: Example): Question {
   const { data } = inputSchema.safeParse(input);
-  if (!data) throw new TypeError(`Example ${id} must have the input fields "question" and "context", with text in both`);
+  if (!data) {
+    throw new TypeError(`Example ${id} must have the input fields "question" and "context", with text in both`);
+  }
   if (target === undefined) throw new TypeError(`Example ${id} has no target`);
   return { ...data, answers: [target].flat().map(targetText) };
 }
@@ -52,6 +54,10 @@ export async function prepare(staff: Staff, given: Question, mode: Mode, filter:
     made.failure = error;
   }
   const inText = (text?: string) => text === undefined ? null : leaks(text, question, answers);
-  const found = { context: inText(context), answerFree: inText(made.answerFree), rewrite: inText(made.rewritten?.question) };
+  const found = {
+    context: inText(context),
+    answerFree: inText(made.answerFree),
+    rewrite: inText(made.rewritten?.question),
+  };
   return { ...made, leaks: found };
 }

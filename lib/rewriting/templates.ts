@@ -67,5 +67,6 @@ export function comparison(
 }
 
 /** The prompt that has one call both rewrite and answer. */
-export const SINGLE_CALL = `First rewrite the question with the help of the background before it. ${AIMS} Then answer ` +
+export const SINGLE_CALL =
+  `First rewrite the question with the help of the background before it. ${AIMS} Then answer ` +
   'your rewrite. Reply in JSON: {"question": "the new question", "answer": "the answer alone"}';

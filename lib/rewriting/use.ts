@@ -16,7 +16,10 @@ export interface RewriterSettings {
 }
 
 /** Checks a model. */
-export const modelSchema: z.ZodType<Model> = z.custom((model) => typeof Object(model).chat === "function", "must be a model");
+export const modelSchema: z.ZodType<Model> = z.custom<Model>(
+  (model) => typeof Object(model).chat === "function",
+  "must be a model",
+);
 
 /** Checks those settings. */
 export const rewriterShape = {
@@ -62,10 +65,15 @@ const callSchema = z.strictObject({
  * const { question } = await rewriteQuestion("How long does it last?", ["The S2 has a 500 Wh battery."], { model: embedded() });
  * ```
  */
-export async function rewriteQuestion(question: string, passages: readonly string[], options: RewriteOptions): Promise<Rewrite> {
+export async function rewriteQuestion(
+  question: string,
+  passages: readonly string[],
+  options: RewriteOptions,
+): Promise<Rewrite> {
   const { data, error } = callSchema.safeParse({ question, passages, ...options });
   if (error) throw new TypeError(`Cannot rewrite the question:\n${z.prettifyError(error)}`);
-  const { model, judge = model, signal, filter, temperature, maxTokens } = data, background = passages.join("\n\n").trim();
+  const { model, judge = model, signal, filter, temperature, maxTokens } = data,
+    background = passages.join("\n\n").trim();
   if (background === "") return { question, fate: "failed", failure: "There is no passage to rewrite it from." };
   const asking = (model: Model): Staff["judge"] => ({ ask: (request) => model.chat(request, { signal }) });
   const staff = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
@@ -74,7 +82,12 @@ export async function rewriteQuestion(question: string, passages: readonly strin
     written = await rewrite(staff, question, background);
     const reviewed = judge ? await review(staff, question, written, background) : undefined;
     const fate = reviewed ? fateOf(reviewed, filter) : "kept";
-    return { question: fate === "kept" ? written.question : question, fate, rewrite: written.question, review: reviewed };
+    return {
+      question: fate === "kept" ? written.question : question,
+      fate,
+      rewrite: written.question,
+      review: reviewed,
+    };
   } catch (error) {
     if (!(error instanceof StageFailed)) throw error;
     return { question, fate: "failed", rewrite: written?.question, failure: error.message };

@@ -54,7 +54,13 @@ const schema = z.object({
     alignment: z.number().optional(),
     scores: answered(z.number().nullable()),
     texts: z.object({
-      ...{ question: text, context: text, answers: z.array(text), answerFree: text.optional(), failure: text.optional() },
+      ...{
+        question: text,
+        context: text,
+        answers: z.array(text),
+        answerFree: text.optional(),
+        failure: text.optional(),
+      },
       rewritten: z.object({ question: text, answer: text, explanation: text }).optional(),
       replies: answered(text),
     }).optional(),
@@ -80,7 +86,9 @@ export function readFindings(folder: string, screen: Screen): Rewriting {
   for (const finding of findings.questions) screen.present(finding, { kind: "finding", finding });
   const save: Rewriting["save"] = (copy, { texts = false } = {}) =>
     Promise.try(() => {
-      if (existsSync(join(copy, "spending.jsonl"))) throw new Error(`Cannot save to ${copy}: that would replace the work there`);
+      if (existsSync(join(copy, "spending.jsonl"))) {
+        throw new Error(`Cannot save to ${copy}: that would replace the work there`);
+      }
       Deno.mkdirSync(copy, { recursive: true });
       const questions = findings.questions.map((finding) => texts ? finding : { ...finding, texts: undefined });
       writeFindings(copy, { ...findings, questions });

@@ -6,6 +6,7 @@ import { digest } from "../statistics/digest.ts";
 import { History } from "../workflow/history.ts";
 import type { Step } from "../workflow/step.ts";
 import type { Prompts } from "../workflow/workflow.ts";
+import { lock } from "./files.ts";
 import { appendLines, readLines } from "./lines.ts";
 import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
 
@@ -103,12 +104,9 @@ export class Journal {
     return [this.#file, this.#spending].map((file) => existsSync(file) && Deno.statSync(file).size).join();
   }
 
-  /** The system frees the lock if its holder dies. */
   #lock(): Disposable {
-    const file = Deno.openSync(join(this.folder, "lock"), { create: true, write: true });
-    if (file.tryLockSync(true)) return file;
-    file.close();
-    throw new Error(
+    return lock(
+      this.folder,
       `The run in ${this.folder} is already at work, in this process or another. Wait for it, or fork it.`,
     );
   }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { readWhole, writeWhole } from "./files.ts";
 import { type Cell, cellSchema, placeOf } from "./grid.ts";
 import { Journal } from "./journal.ts";
 import { appendLines } from "./lines.ts";
@@ -26,13 +27,7 @@ export class StudyRecord {
   static read(folder: string, screen: Screen): StudyRecord {
     const file = join(folder, INDEX);
     if (!existsSync(file)) throw new Error(`There is no study in ${folder}: it has no ${INDEX}`);
-    let cells: Cell[];
-    try {
-      cells = indexSchema.parse(JSON.parse(new TextDecoder().decode(Deno.readFileSync(file)))).runs;
-    } catch (cause) {
-      const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
-      throw new Error(`Cannot read ${file}: ${reason}`, { cause });
-    }
+    const cells = readWhole(file, indexSchema).runs;
     const open = (cell: Cell) => new RunRecord(Journal.read(join(folder, placeOf(cell))), screen);
     return new StudyRecord(folder, cells.map((cell) => ({ ...cell, run: open(cell) })), screen);
   }
@@ -59,7 +54,5 @@ export class StudyRecord {
 
 /** Lists the runs of a study in its folder. */
 export function writeIndex(folder: string, cells: readonly Cell[]): void {
-  const file = join(folder, INDEX);
-  Deno.writeTextFileSync(`${file}.part`, JSON.stringify(indexSchema.parse({ format: 1, runs: cells }), null, 2) + "\n");
-  Deno.renameSync(`${file}.part`, file);
+  writeWhole(join(folder, INDEX), indexSchema.parse({ format: 1, runs: cells }));
 }

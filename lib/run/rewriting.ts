@@ -39,7 +39,10 @@ export interface RewritingOptions extends RewriterSettings, Pick<RunOptions, "se
 }
 
 const optionsSchema = z.strictObject({
-  datasets: z.record(z.string(), z.object({ task: z.custom<Task>(Boolean), examples: z.custom<Example[]>(Array.isArray) }))
+  datasets: z.record(
+    z.string(),
+    z.object({ task: z.custom<Task>(Boolean), examples: z.custom<Example[]>(Array.isArray) }),
+  )
     .refine((datasets) => Object.keys(datasets).length > 0, "must name a dataset"),
   rewriter: modelSchema,
   judge: modelSchema.optional(),
@@ -78,9 +81,18 @@ export async function runRewriting(folder: string, options: RewritingOptions, sc
     const questions = await meter.timed(0, (deadline) => {
       const notify = (message: string) => watch?.hear({ kind: "notice", message });
       const session = new Session({ cache, meter, notify, signals: [deadline, settings.signal, watch?.signal] });
-      return experiment({ ...settings, session, report: (label, progress) => watch?.hear({ kind: "progress", label, ...progress }) });
+      return experiment({
+        ...settings,
+        session,
+        report: (label, progress) => watch?.hear({ kind: "progress", label, ...progress }),
+      });
     });
-    const names = { rewriter: rewriter.name, judge: judge.name, embedder: embedder?.name, models: models.map(({ name }) => name) };
+    const names = {
+      rewriter: rewriter.name,
+      judge: judge.name,
+      embedder: embedder?.name,
+      models: models.map(({ name }) => name),
+    };
     writeFindings(folder, { ...names, spent: meter.spent, questions });
   } finally {
     cache.close();
@@ -108,7 +120,9 @@ function checked(options: RewritingOptions): z.infer<typeof optionsSchema> {
 /** All rewriting comes first, and then each model's answers, so that one model is at work at a time. */
 async function experiment(work: Work): Promise<Finding[]> {
   const batches: Batch[] = [];
-  for (const dataset in work.datasets) for (const mode of work.modes) batches.push(await rewriteAll(work, dataset, mode));
+  for (const dataset in work.datasets) {
+    for (const mode of work.modes) batches.push(await rewriteAll(work, dataset, mode));
+  }
   for (const model of work.models) for (const batch of batches) await answerAll(work, model, batch);
   for (const batch of batches) await align(work, batch);
   return batches.flatMap(({ questions }) => questions.map(({ finding }) => finding));
@@ -117,7 +131,9 @@ async function experiment(work: Work): Promise<Finding[]> {
 async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batch> {
   const { session, seed, rewriter, judge = rewriter, temperature, maxTokens, filter } = work;
   const { task, examples } = work.datasets[dataset], label = `${dataset}, ${mode}`;
-  const asking = (model: Model): Staff["judge"] => ({ ask: (request, role) => session.ask(model, request, `${seed}/${role}`) });
+  const asking = (model: Model): Staff["judge"] => ({
+    ask: (request, role) => session.ask(model, request, `${seed}/${role}`),
+  });
   const staff = { rewriter: asking(rewriter), judge: asking(judge), temperature, maxTokens };
   const places = new Map(clusters(examples).flatMap((members, i) => members.map((example) => [example, i])));
   const progress = { done: 0, total: examples.length }, outages: ModelError[] = [];
@@ -128,7 +144,10 @@ async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batc
     if (failure?.cause?.kind === "outage") outages.push(failure.cause);
     work.report(`Rewriting ${label}`, { ...progress, done: ++progress.done });
     const texts = { ...question, answerFree, rewritten, failure: failure?.message, replies: {} };
-    return { example, finding: { dataset, mode, id: example.id, cluster: places.get(example)!, ...rest, scores: {}, texts } };
+    return {
+      example,
+      finding: { dataset, mode, id: example.id, cluster: places.get(example)!, ...rest, scores: {}, texts },
+    };
   }));
   if (2 * outages.length > examples.length) {
     throw new ModelError("fatal", `The server seems to be down. Run again to resume. ${outages[0].message}`);
@@ -143,7 +162,11 @@ function keptIn({ questions }: Batch): { example: Example; finding: Finding; tex
   });
 }
 
-async function answerAll({ session, seed, rewriter, judge = rewriter, report }: Work, model: Model, batch: Batch): Promise<void> {
+async function answerAll(
+  { session, seed, rewriter, judge = rewriter, report }: Work,
+  model: Model,
+  batch: Batch,
+): Promise<void> {
   const kept = keptIn(batch);
   if (kept.length === 0) return;
   for (const condition of Object.keys(CONDITIONS) as Condition[]) {
@@ -163,8 +186,12 @@ async function answerAll({ session, seed, rewriter, judge = rewriter, report }: 
 async function align({ session, embedder }: Work, batch: Batch): Promise<void> {
   const kept = keptIn(batch).filter(({ texts }) => texts.answerFree !== "");
   if (!embedder || kept.length === 0) return;
-  const vectors = await session.embed(embedder, kept.flatMap(({ texts }) => [texts.answerFree, texts.question, texts.rewrite]));
-  const cosine = (a: number[], b: number[]) => sum(a.map((x, i) => x * b[i])) / (Math.hypot(...a) * Math.hypot(...b) || 1);
+  const vectors = await session.embed(
+    embedder,
+    kept.flatMap(({ texts }) => [texts.answerFree, texts.question, texts.rewrite]),
+  );
+  const cosine = (a: number[], b: number[]) =>
+    sum(a.map((x, i) => x * b[i])) / (Math.hypot(...a) * Math.hypot(...b) || 1);
   kept.forEach(({ finding }, i) => {
     const [context, original, rewrite] = vectors.slice(3 * i, 3 * i + 3);
     finding.alignment = cosine(rewrite, context) - cosine(original, context);

@@ -2,6 +2,7 @@ import type { Example } from "../examples/example.ts";
 import type { Progress } from "../workflow/evaluate.ts";
 import type { Scores, Step } from "../workflow/step.ts";
 import type { Estimate } from "./estimate.ts";
+import type { Finding, Findings } from "./findings.ts";
 import type { RunRecord, Standing } from "./record.ts";
 import type { StudyRecord } from "./recording.ts";
 import type { Verdict } from "./verdict.ts";
@@ -18,6 +19,8 @@ export type Subject =
   | { kind: "study"; study: StudyRecord }
   | { kind: "step"; step: Step; run: RunRecord }
   | { kind: "candidate"; candidate: Standing; run: RunRecord }
+  | { kind: "findings"; findings: Findings }
+  | { kind: "finding"; finding: Finding }
   | { kind: "verdict"; verdict: Verdict }
   | { kind: "estimate"; estimate: Estimate }
   | { kind: "scores"; scores: Scores; examples: readonly Example[] };

@@ -52,6 +52,29 @@ export const SYMBOLS: readonly Plot.SymbolName[] = ["circle", "square", "triangl
 /** See `SYMBOLS`. */
 export const DASHES: readonly string[] = ["none", "7 3", "2 3", "9 3 2 3"];
 
+/** A mark for each name. Up to 14 differ even without colour, and up to 49 with it. */
+export function keysFor(names: readonly string[]): Key[] {
+  return names.map((label, i) => {
+    const round = Math.floor(i / SYMBOLS.length);
+    return {
+      label,
+      color: COLORS[(i + round) % COLORS.length],
+      symbol: SYMBOLS[i % SYMBOLS.length],
+      hollow: round % 2 === 1,
+    };
+  });
+}
+
+/** An axis with a plain label in its middle. */
+export const CENTRED = { labelAnchor: "center", labelArrow: false } as const;
+
+/** A domain that holds zero and all these values, with at least some room. */
+export function around(values: readonly (number | null)[], least: number = 1): [number, number] {
+  const known = values.filter((value) => value !== null), low = Math.min(0, ...known), high = Math.max(0, ...known);
+  const room = Math.max(least, (high - low) / 20);
+  return [low - room, high + room];
+}
+
 /** Keeps a text clear of the lines behind it. */
 export const HALO = { fill: "currentColor", stroke: "#fff" } as const;
 

@@ -4,18 +4,10 @@ import { correlation, gridOf } from "../analysis/comparisons.ts";
 import type { Result } from "../analysis/results.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
 import { points } from "../run/verdict.ts";
-import { type Caption, COLORS, type Figure, figure, type Key, type Panel, SYMBOLS, textWidth } from "./figure.ts";
+import { around, type Caption, CENTRED, type Figure, figure, type Key, keysFor, textWidth } from "./figure.ts";
 import { counted } from "./html.ts";
+import { intervalPanels } from "./intervals.ts";
 import { looksOf } from "./looks.ts";
-
-const centred = { labelAnchor: "center", labelArrow: false } as const;
-
-/** A domain that holds zero and all these values, with some room. */
-function around(values: readonly (number | null)[]): [number, number] {
-  const known = values.filter((value) => value !== null), low = Math.min(0, ...known), high = Math.max(0, ...known);
-  const room = Math.max(1, (high - low) / 20);
-  return [low - room, high + room];
-}
 
 /** Each run's calibration gain against its test gain, from a table of results. */
 export function transferChart(
@@ -25,14 +17,8 @@ export function transferChart(
   const rows = rowsOf<Result>(results, "task", "calibrationGain", "gain", "changed")
     .filter(({ calibrationGain, gain }) => calibrationGain !== null && gain !== null);
   const domain = around(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain])), r = correlation(results);
-  const legend = distinct(rows, "task").map((label, i): Key => {
-    return {
-      label,
-      color: COLORS[i % COLORS.length],
-      symbol: SYMBOLS[(i + Math.floor(i / COLORS.length)) % SYMBOLS.length],
-    };
-  });
-  const axis = { ...centred, domain, grid: true, ticks: 8 };
+  const legend = keysFor(distinct(rows, "task")).map((key) => ({ ...key, hollow: false }));
+  const axis = { ...CENTRED, domain, grid: true, ticks: 8 };
   return figure({
     ...{ width: 560, height: 520, marginLeft: 54, marginBottom: 44, marginTop: 8, marginRight: 38 },
     x: { ...axis, label: "Calibration gain (points)" },
@@ -102,11 +88,7 @@ export function heatmapChart(
   }, { title: title ?? MEASURES[column] ?? column, source, note: "† The seed prompt was kept." });
 }
 
-const KINDS = [
-  { label: "Holds after Holm's adjustment", color: COLORS[0], symbol: "circle" },
-  { label: "Does not", color: COLORS[0], symbol: "circle", hollow: true },
-  { label: "Seed prompt kept", color: "#555555", symbol: "diamond" },
-] as const satisfies Key[];
+const KEPT: Key = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
 
 /** Each run's test gain with its 95% interval, in a panel for each task. */
 export function gainChart(
@@ -127,37 +109,11 @@ export function gainChart(
   const rows = all.map((row) => ({
     ...row,
     name: look(row.optimizer).label + (seeds ? `, seed ${row.seed}` : ""),
-    kind: !row.changed ? 2 : (row.holm ?? 1) < 0.05 ? 0 : 1,
+    panel: row.task,
+    key: row.changed ? undefined : KEPT,
   }));
-  const names = distinct(rows, "name"), tasks = distinct(rows, "task"), columns = Math.min(3, tasks.length);
-  const domain = around(rows.flatMap(({ gain, low, high }) => [gain, low, high]));
-  const room = Math.max(tasks.length > 2 ? 240 : 480 / tasks.length, ...tasks.map((task) => textWidth(task, 14)));
-  const panels = tasks.map((task, i): Panel => {
-    const own = rows.filter((row) => row.task === task), first = i % columns === 0;
-    const marginLeft = first ? 12 + Math.max(...names.map((name) => textWidth(name))) : 8;
-    return {
-      ...{ title: task, width: marginLeft + room + 16, height: 21 * names.length + 50 },
-      ...{ marginLeft, marginRight: 16, marginTop: 4, marginBottom: 42 },
-      x: { ...centred, domain, label: "Test gain (points)", ticks: 6 },
-      y: { domain: names, label: null, tickSize: 0, grid: true, tickFormat: (name: string) => first ? name : "" },
-      marks: [
-        Plot.ruleX([0], { strokeDasharray: "3 3" }),
-        Plot.ruleY(own, { y: "name", x1: "low", x2: "high", stroke: COLORS[0], strokeWidth: 2 }),
-        KINDS.map(({ color, symbol, hollow }: Key, kind) =>
-          Plot.dot(own.filter((row) => row.kind === kind), {
-            x: "gain",
-            y: "name",
-            r: 4,
-            symbol,
-            stroke: color,
-            fill: hollow ? "#fff" : color,
-          })
-        ),
-      ],
-    };
-  });
   const note = `Each interval is for one run alone. Holm's adjustment allows for there being ${
     counted(rows.length, "run")
   }.`;
-  return figure(panels, { title, source, note, legend: KINDS, columns });
+  return intervalPanels(rows, "Test gain (points)", { title, source, note });
 }

@@ -2,6 +2,7 @@ import type { Transfer } from "../models/download.ts";
 import type { Screen, Subject, Watch } from "../run/screen.ts";
 import { badge, card, type Content, type Html, html, line, type View } from "./html.ts";
 import { displayAs, inKernel, interruptSignal, Output } from "./kernel.ts";
+import { findingsView, findingView } from "./rewriting.ts";
 import { candidateView, estimateView, runChart, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
 import { completion, studyView } from "./study.ts";
@@ -44,6 +45,10 @@ function viewOf(subject: Subject): View {
       return stepView(subject.step, subject.run);
     case "candidate":
       return candidateView(subject.candidate, subject.run);
+    case "findings":
+      return findingsView(subject.findings);
+    case "finding":
+      return findingView(subject.finding);
     case "verdict":
       return verdictView(subject.verdict);
     case "estimate":

@@ -1,0 +1,44 @@
+import * as Plot from "@observablehq/plot";
+import { distinct } from "../analysis/rows.ts";
+import { around, CENTRED, COLORS, type Figure, figure, type Frame, type Key, type Panel, textWidth } from "./figure.ts";
+
+/** A difference with its interval, on a line of a panel. */
+export interface Estimated extends Record<"gain" | "low" | "high" | "holm", number | null> {
+  name: string;
+  panel: string;
+  /** The mark, if it is not that of a test by Holm. */
+  key?: Key;
+}
+
+const HOLDS: Key = { label: "Holds after Holm's adjustment", color: COLORS[0], symbol: "circle" };
+const FAILS: Key = { ...HOLDS, label: "Does not", hollow: true };
+
+/** Differences and their intervals against zero, in panels that share their lines and their scale. */
+export function intervalPanels(given: readonly Estimated[], label: string, frame: Frame): Figure {
+  const rows = given.map((row) => ({ ...row, key: row.key ?? ((row.holm ?? 1) < 0.05 ? HOLDS : FAILS) }));
+  const names = distinct(rows, "name"),
+    titles = distinct(rows, "panel"),
+    columns = frame.columns ?? Math.min(3, titles.length);
+  const domain = around(rows.flatMap(({ gain, low, high }) => [gain, low, high]));
+  const legend = [...new Set([HOLDS, FAILS, ...distinct(rows, "key")])];
+  const room = Math.max(240, 480 / columns, ...titles.map((title) => textWidth(title, 14)));
+  const panels = titles.map((title, i): Panel => {
+    const own = rows.filter((row) => row.panel === title), first = i % columns === 0;
+    const marginLeft = first ? 12 + Math.max(...names.map((name) => textWidth(name))) : 8;
+    return {
+      ...{ title, width: marginLeft + room + 16, height: 21 * names.length + 50 },
+      ...{ marginLeft, marginRight: 16, marginTop: 4, marginBottom: 42 },
+      x: { ...CENTRED, domain, label, ticks: 6 },
+      y: { domain: names, label: null, tickSize: 0, grid: true, tickFormat: (name: string) => first ? name : "" },
+      marks: [
+        Plot.ruleX([0], { strokeDasharray: "3 3" }),
+        Plot.ruleY(own, { y: "name", x1: "low", x2: "high", stroke: COLORS[0], strokeWidth: 2 }),
+        legend.map((key) => {
+          const { color, symbol, hollow } = key, mark = { r: 4, symbol, stroke: color, fill: hollow ? "#fff" : color };
+          return Plot.dot(own.filter((row) => row.key === key), { x: "gain", y: "name", ...mark });
+        }),
+      ],
+    };
+  });
+  return figure(panels, { ...frame, legend, columns });
+}
