@@ -35,7 +35,7 @@ export function rating(question: string, passage: string, answer?: string): stri
   return [
     "Rate a question from 1 (not at all) to 10 (wholly) in four ways. clarity: it has one meaning, even without the " +
     "passage. difficulty: it is hard to answer without the passage. groundedness: the passage supports all that it " +
-    "says. giveaway: its own wording reveals its answer. " +
+    "says. giveaway: 1 if its answer is nowhere in its own words, and 10 if it states the answer itself. " +
     'Reply in JSON: {"clarity": n, "difficulty": n, "groundedness": n, "giveaway": n}',
     ...field("passage", passage),
     ...field("question", question),

@@ -90,7 +90,7 @@ export function identityChart(
       ],
     };
   });
-  const note = "A point is one model on one dataset. Above the dashed line, the first condition did better.";
+  const note = "A point is one model on one dataset. Above the line, the first condition won.";
   return figure(panels, { title, source, note, legend, columns: 2 });
 }
 

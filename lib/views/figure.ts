@@ -113,7 +113,7 @@ export function figure(given: Panel | readonly Panel[], { title, source, note, l
     y += panel.height;
   }
   for (const row of rows) {
-    const top = y += row.some(({ title }) => title) ? 24 : 4;
+    const top = y += row.some(({ title }) => title) ? row === rows[0] ? 24 : 34 : 4;
     let x = 0;
     for (const panel of row) {
       place(panel, x);
@@ -166,10 +166,10 @@ function legendPanel(legend: readonly Key[], width: number): Panel {
   const own = ({ label }: Key) => textWidth(label) + sample + 20, column = Math.max(...legend.map(own));
   const oneLine = sum(legend.map(own)) <= width, widthOf = oneLine ? own : () => column;
   const even = Math.ceil(legend.length / wrapped(legend, widthOf, width).length); // Several lines make even columns.
-  const lines = wrapped(legend, () => 1, even), height = 19 * lines.length + 12;
+  const lines = wrapped(legend, () => 1, even), height = 21 * lines.length + 12;
   const marks = lines.flatMap((line, row) =>
     line.flatMap(({ label, color, dash, symbol, hollow }, i) => {
-      const x = sum(line.slice(0, i).map(widthOf)), y = 16 + 19 * row;
+      const x = sum(line.slice(0, i).map(widthOf)), y = 16 + 21 * row;
       return [
         dash && Plot.line([[x, y], [x + sample, y]], { stroke: color, strokeWidth: 1.8, strokeDasharray: dash }),
         symbol && Plot.dot([[x + sample / 2, y]], { symbol, r: 4.5, stroke: color, fill: hollow ? "#fff" : color }),
