@@ -10,6 +10,7 @@ import type { Example, Splits } from "./examples/example.ts";
 import { type Columns, type ExampleSource, readExamples as read } from "./examples/read.ts";
 import { split as splitExamples, type SplitOptions } from "./examples/split.ts";
 import { embedded as load, type EmbeddedModel, type EmbeddedOptions } from "./models/embedded.ts";
+import { embedder as loadEmbedder, type EmbedderOptions, type LocalEmbedder } from "./models/embedder.ts";
 import { evaluate as score, type Evaluated, type EvaluateOptions } from "./run/evaluate.ts";
 import { readFindings, type Rewriting } from "./run/findings.ts";
 import type { StudyOptions } from "./run/grid.ts";
@@ -20,10 +21,17 @@ import { type RewritingOptions, runRewriting as experiment } from "./run/rewriti
 import { Run } from "./run/run.ts";
 import type { RunOptions } from "./run/setup.ts";
 import { Study } from "./run/study.ts";
+import { workflowView } from "./views/graph.ts";
 import { displayAs, inKernel, interruptSignal } from "./views/kernel.ts";
 import { screen, transferProgress } from "./views/screen.ts";
 import { examplesView, splitsView, tableView } from "./views/tables.ts";
+import { blueprintOf, workflow as declare, type WorkflowOptions } from "./workflow/declare.ts";
+import { layered as layer, type LayerOptions } from "./workflow/layered.ts";
+import type { Task } from "./workflow/task.ts";
 
+export * from "./analysis/mod.ts";
+export * from "./views/mod.ts";
+export { expectedCalls } from "./examples/calls.ts";
 export { multipleChoice } from "./metrics/choice.ts";
 export { rankMatch, wasserstein } from "./metrics/distribution.ts";
 export { constraintsMet } from "./metrics/ifbench.ts";
@@ -36,40 +44,31 @@ export { toolCall } from "./metrics/tools.ts";
 export { endpoint } from "./models/endpoint.ts";
 export { CapReached } from "./models/meter.ts";
 export { bm25 } from "./retrieval/bm25.ts";
-export { paretoSearch } from "./search/pareto.ts";
-export { strategies } from "./search/strategies.ts";
-export { candidateTable, outcomeTable } from "./analysis/tables.ts";
-export { correlation, differenceTable, wideTable } from "./analysis/comparisons.ts";
-export { powerTable, significanceTable } from "./analysis/power.ts";
-export { friedmanTest, rankTable, roundsTable } from "./analysis/ranks.ts";
-export { reflectorPaper } from "./analysis/reflector.ts";
-export { gainChart, heatmapChart, transferChart } from "./views/gains.ts";
-export { radarChart, rankChart } from "./views/ranks.ts";
-export { provenance } from "./views/study.ts";
-export { afcPaper } from "./analysis/afc.ts";
-export { contrastMeans, contrastTable, fateTable, leakTable } from "./analysis/contrasts.ts";
+export { embeddings } from "./retrieval/embeddings.ts";
 export { rewriteQuestion, rewriteThenAnswer } from "./rewriting/use.ts";
-export { alignmentChart, contrastChart, identityChart, violinChart } from "./views/contrasts.ts";
-export { authorship } from "./views/rewriting.ts";
-export { published } from "./analysis/published.ts";
-export { rounded } from "./analysis/rows.ts";
-export { resultTable } from "./analysis/results.ts";
-export { exportRun } from "./views/report.ts";
-export * from "./exports/workflows.ts";
-export * from "./exports/baselines.ts";
-export * from "./exports/flare.ts";
+export { bootstrapFewShot } from "./search/bootstrap.ts";
+export { flare } from "./search/flare.ts";
+export { gepa } from "./search/gepa.ts";
+export { gtbp } from "./search/gtbp.ts";
+export { paretoSearch } from "./search/pareto.ts";
+export { bestPractices } from "./search/practices.ts";
+export { fewShot, zeroShot } from "./search/shots.ts";
+export { strategies } from "./search/strategies.ts";
+export { syntheticRewrite } from "./search/synthetic.ts";
+export { retrievalWorkflow } from "./workflow/retrieving.ts";
 
 export type { Example, Input, Splits } from "./examples/example.ts";
 export type { Metric, MetricFunction, Score } from "./metrics/metric.ts";
 export type { Budget } from "./models/meter.ts";
 export type { Message, Model } from "./models/model.ts";
+export type { Retriever } from "./retrieval/retriever.ts";
 export type { RunEvent } from "./run/screen.ts";
 export type { Verdict } from "./run/verdict.ts";
 export type { Strategy } from "./search/strategies.ts";
+export type { FunctionNode, ModelNode } from "./workflow/declare.ts";
 export type { Optimizer } from "./workflow/optimizer.ts";
 export type { Step } from "./workflow/step.ts";
 export type { Task } from "./workflow/task.ts";
-export type { Figure } from "./views/figure.ts";
 export type {
   Benchmark,
   BenchmarkName,
@@ -144,6 +143,48 @@ export function split(examples: readonly Example[], options?: SplitOptions): Spl
  */
 export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
   return load({ progress: transferProgress(), ...options });
+}
+
+/** An embedding model that runs on this machine, all-MiniLM-L6-v2 by default. It is downloaded at the first call. */
+export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
+  return loadEmbedder({ progress: transferProgress(), ...options });
+}
+
+/**
+ * A task of several model calls and functions. Nodes run as soon as those they need have given their outputs.
+ *
+ * ```ts
+ * import { exactMatch, workflow } from "reflectory";
+ *
+ * const task = workflow({
+ *   metric: exactMatch(),
+ *   nodes: {
+ *     topic: { prompt: "Say in a few words what this ticket is about." },
+ *     team: { needs: ["topic"], prompt: "Name the team for this ticket." },
+ *   },
+ * });
+ * ```
+ */
+export function workflow(options: WorkflowOptions): Task {
+  return drawn(declare(options));
+}
+
+/**
+ * Makes a task of one prompt into the workflow of the GTBP paper. The nodes `hidden1` to `hiddenK` each write notes on
+ * the input, and `output` answers from the input and all the notes, with the task's own prompt and format.
+ *
+ * ```ts
+ * import { exactMatch, layered } from "reflectory";
+ *
+ * const task = layered({ prompt: "Answer the question.", metric: exactMatch() }, { hidden: 4, maxTokens: 300 });
+ * ```
+ */
+export function layered(task: Task, options?: LayerOptions): Task {
+  return drawn(layer(task, options));
+}
+
+function drawn(task: Task): Task {
+  return displayAs(task, ({ nodes }) => workflowView(blueprintOf(nodes!).nodes));
 }
 
 /** Starts a run in a folder, or resumes the one that is there. Nothing is spent until it is asked to work. */

@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { loadStudy } from "../mod.ts";
+import { loadRewriting, loadRun, loadStudy } from "../mod.ts";
+import { afcFigures } from "../views/afc.ts";
+import { flareFigures } from "../views/flare.ts";
+import { gtbpFigures } from "../views/gtbp.ts";
 import { reflectorFigures } from "../views/reflector.ts";
 import { command } from "./command.ts";
 import { ROOT } from "./jupyter.ts";
@@ -15,9 +18,12 @@ await command("figures", async () => {
   const options = { out: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
   const { out = join(ROOT, "outputs", "figures"), help } = parseArgs({ args: Deno.args, options }).values;
   if (help) return console.log(HELP);
-  const recorded = (name: string) => loadStudy(join(ROOT, "outputs", "recorded", name));
+  const recorded = (name: string) => join(ROOT, "outputs", "recorded", name);
   const papers = {
-    "reflector": await reflectorFigures(await recorded("reflector-evidence")),
+    reflector: await reflectorFigures(await loadStudy(recorded("reflector-evidence"))),
+    gtbp: await gtbpFigures(await loadStudy(recorded("target-propagation"))),
+    flare: await flareFigures(await loadStudy(recorded("flare-sweep")), await loadRun(recorded("flare-tickets"))),
+    afc: await afcFigures(await loadRewriting(recorded("answer-free-context"))),
   };
   for (const [paper, figures] of Object.entries(papers)) {
     for (const [name, figure] of Object.entries(figures)) {

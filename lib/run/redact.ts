@@ -1,4 +1,4 @@
-import { SPLITS, type Splits } from "../examples/example.ts";
+import { clusters, type Example, SPLITS, type Splits } from "../examples/example.ts";
 import { isScored, type Outcome, type Step } from "../workflow/step.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 import { maskingOf } from "./mask.ts";
@@ -16,7 +16,7 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
   const mask = maskingOf(run);
   const masked = (prompts: Prompts) =>
     Object.fromEntries(Object.entries(prompts).map(([node, prompt]) => [node, mask(prompt)]));
-  const blank = SPLITS.map((name) => [name, run.data[name].map(({ id }) => ({ id, input: "" }))]);
+  const blank = SPLITS.map((name) => [name, blanked(run.data[name])]);
   const nodes = task.nodes && Object.fromEntries(
     Object.entries(task.nodes).map(([name, node]) => [name, {
       needs: node.needs,
@@ -51,6 +51,13 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
     best: best.map((pass) => pass.map(bare)),
   }));
   return [header, ...steps, ...tests];
+}
+
+/** Examples that are not independent keep a group, which is only a number. */
+function blanked(examples: readonly Example[]): Example[] {
+  const groups = clusters(examples).filter(({ length }) => length > 1);
+  const names = new Map(groups.flatMap((members, i) => members.map((example) => [example, `${i}`])));
+  return examples.map((example) => ({ id: example.id, input: "", group: names.get(example) }));
 }
 
 function bare(outcome: Outcome): Outcome {

@@ -7,6 +7,7 @@ import { isScored, outputText, type Scored, type Step } from "../workflow/step.t
 import { claimsDiff } from "./diff.ts";
 import { graphPicture } from "./graph.ts";
 import { badge, block, card, type Content, counted, fold, html, table, topic, type View } from "./html.ts";
+import { displayAs } from "./kernel.ts";
 import { cautions, exchangeView } from "./reflection.ts";
 import { everyOutcome, scoreText } from "./tables.ts";
 
@@ -119,4 +120,12 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
 /** A text that keeps its line breaks in a table, which does so itself for a long one. */
 function lined(text: string): Content {
   return text.length > 240 ? text : html`<span style="white-space:pre-wrap">${text.replaceAll("\n\n", "\n")}</span>`;
+}
+
+/** An iteration of GTBP, which displays as its graph with this example of its batch followed forward and back. */
+export function followExample(run: RunRecord, { iteration, example }: { iteration: number; example: string }): Step {
+  const step = run.steps.find((step) => step.iteration === iteration && step.targets);
+  if (!step) throw new RangeError(`The run has no iteration ${iteration} of GTBP`);
+  const view = propagationView(step, run, propagationSummary(step), example);
+  return displayAs({ ...step }, () => view);
 }

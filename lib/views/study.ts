@@ -21,9 +21,12 @@ export function completion({ runs }: StudyRecord): string {
 export function studyView(study: StudyRecord): View {
   const [asked, parsed, accepted] = (["asked", "parsed", "accepted"] as const)
     .map((key) => sum(study.runs.map(({ run }) => run.proposals[key])));
-  const share = (part: number, whole: number) => whole > 0 ? ` (${percent(part / whole)})` : "";
-  const tally = `Proposals: ${asked} asked for, ${parsed} parsed${share(parsed, asked)}, and of those ` +
-    `${accepted} accepted${share(accepted, parsed)}.`;
+  const share = (part: number) => asked > 0 ? ` (${percent(part / asked)})` : "";
+  // An optimizer may accept candidates that no rewrite gave, and then a share of the rewrites means nothing.
+  const rewritten = study.runs.every(({ run }) => run.proposals.accepted <= run.proposals.parsed);
+  const tally = `Proposals: ${asked} asked for, ${parsed} parsed${share(parsed)}, ${accepted} accepted${
+    rewritten ? share(accepted) : ""
+  }.`;
   const title = `${provenance(study)}: ${completion(study)}`;
   return { text: `${title}\n${tally}`, html: card(title, line(tally), runsTable(study)) };
 }
