@@ -31,7 +31,7 @@ const FATES: Record<Fate, string> = {
 
 /** One question, stage by stage. */
 export function findingView({ dataset, id, mode, fate, texts, leaks, review, scores, alignment }: Finding): View {
-  const title = `Question ${id} of ${dataset}, ${mode}`, models = Object.keys(scores);
+  const title = `Question "${id}" (${dataset}), ${mode}`, models = Object.keys(scores);
   const leak = (found: boolean | null) =>
     found !== null && badge(found ? "holds the answer" : "no match for the answer", found ? "bad" : "good");
   const answer = (condition: Condition) => (model: string) => {
