@@ -70,19 +70,20 @@ export class Study extends StudyRecord {
     if (this.#shown.watch) throw new Error(`The study in ${this.folder} is already at work`);
     const watch = this.#shown.watch = this.#screen.follow(this, this.estimate());
     // A run that waits for its reflector leaves slots free, so there are as many runs at work as slots.
-    const { model, reflector } = this.#members[0].setup, failures: unknown[] = [];
+    const { model, reflector } = this.#members[0].setup, failures = new Map<string, unknown>();
     const queue = new PQueue({ concurrency: Math.min(model.concurrency ?? 8, reflector.concurrency ?? 8) });
     await queue.addAll(this.#members.map(({ cell, run }) => async () => {
       try {
-        if (failures.length === 0) await (await run.finish()).test();
+        if (failures.size === 0) await (await run.finish()).test();
       } catch (error) {
-        watch.hear({ kind: "notice", message: `${nameOf(cell)} stopped: ${(error as Error).message}` });
-        failures.push(error);
+        const { message } = error as Error; // An interrupt or a bad key stops many runs, and is told once.
+        if (!failures.has(message)) watch.hear({ kind: "notice", message: `${nameOf(cell)} stopped: ${message}` });
+        failures.set(message, error);
       }
     }));
     this.#shown.watch = undefined;
     await watch.close();
-    if (failures.length > 0) throw failures[0];
+    if (failures.size > 0) throw failures.values().next().value;
     return this;
   }
 }
