@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { isLostCall, type Message, type ModelError, type Reply } from "../models/model.ts";
 import type { Reflection } from "../workflow/step.ts";
-import type { Consultation } from "./reflect.ts";
+import type { Case, Observation } from "./evidence.ts";
+import { type Consultation, open } from "./reflect.ts";
 import { user } from "./templates.ts";
 
 /** An answer, or in the record the reason that there is none. */
@@ -12,30 +13,51 @@ export interface Inquiry<T> {
   lost?: ModelError;
 }
 
-/** Asks the reflector for JSON of some shape. The question must spell the shape out, as a server may not enforce it. */
-export async function inquire<T>(
-  { reflector, node, temperature, maxTokens, labels }: Omit<Consultation, "brief" | "evidence">,
-  purpose: Reflection["purpose"],
-  question: string[],
-  shape: z.ZodType<T>,
-): Promise<Inquiry<T>> {
-  const messages: Message[] = [user(...question)], record: Reflection = { purpose, node, evidence: [], messages };
-  const { $schema: _, ...schema } = z.toJSONSchema(shape);
+/** A question whose answer is JSON. */
+export interface JsonQuestion<T> extends Pick<Reflection, "purpose"> {
+  evidence?: readonly Observation[];
+  /** It must spell the shape out, as a server may not enforce it. */
+  write(cases: Case[]): Message[];
+  /** What the server is asked to hold the reply to. */
+  wanted: z.ZodType;
+  /** What is accepted, which may be looser: too many edits are cut in code, and do not spoil the others. */
+  accepted: z.ZodType<T>;
+}
+
+type Asking = Omit<Consultation, "brief" | "evidence">;
+
+/** Asks for JSON, with as much evidence as fits. A server that refuses the schema is asked again without it. */
+export async function askJson<T>(asking: Asking, question: JsonQuestion<T>): Promise<Inquiry<T>> {
+  const { purpose, evidence = [], write, wanted, accepted } = question, { node, temperature, maxTokens } = asking;
+  const record: Reflection = { purpose, node, evidence: [], messages: [] }, settings = { temperature, maxTokens };
+  const consultation = { ...asking, brief: { prompt: "", placeholders: [] }, evidence }, schema = schemaOf(wanted);
   try {
-    const request = { messages, temperature, maxTokens };
-    const reply = await reflector.ask({ ...request, format: { schema } }, ...labels).catch((error) => {
+    const reply = await open(consultation, record, { ...settings, format: { schema } }, write).catch((error) => {
       if (!isLostCall(error) || error.kind !== "rejected") throw error;
-      return reflector.ask(request, ...labels); // The server may have no structured output.
+      return open(consultation, record, settings, write);
     });
-    const { value, failure } = readJson(reply, shape);
-    return {
-      record: { ...record, messages: [...messages, { role: "assistant", content: reply.text }], failure },
-      value,
-    };
+    const { value, failure } = readJson(reply, accepted);
+    return { record: { ...record, failure }, value };
   } catch (error) {
     if (!isLostCall(error)) throw error;
     return { record: { ...record, failure: error.message }, lost: error };
   }
+}
+
+/** The same for a fixed question, with no evidence and one shape. */
+export function inquire<T>(
+  asking: Asking,
+  purpose: Reflection["purpose"],
+  question: string[],
+  shape: z.ZodType<T>,
+): Promise<Inquiry<T>> {
+  return askJson(asking, { purpose, write: () => [user(...question)], wanted: shape, accepted: shape });
+}
+
+/** A shape as the JSON schema of a request. */
+export function schemaOf(shape: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...schema } = z.toJSONSchema(shape);
+  return schema;
 }
 
 /** The JSON object in a reply, or the reason that there is none of this shape. */

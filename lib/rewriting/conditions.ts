@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Example } from "../examples/example.ts";
 import { asMetric, type Metric } from "../metrics/metric.ts";
 import { DEFAULT_MAX_TOKENS } from "../models/model.ts";
-import { readJson } from "../reflection/inquire.ts";
+import { readJson, schemaOf } from "../reflection/inquire.ts";
 import type { Task } from "../workflow/task.ts";
 import { SINGLE_CALL } from "./templates.ts";
 
@@ -44,7 +44,7 @@ export function posed(
   });
   if (!single) return { task: { ...task, metric }, examples };
   const { labels, maxTokens = DEFAULT_MAX_TOKENS, ...rest } = task;
-  const { $schema: _, ...schema } = z.toJSONSchema(
+  const schema = schemaOf(
     z.object({ question: z.string(), answer: labels ? z.enum(labels) : z.string() }),
   );
   const prompt = `${task.prompt}\n\n${SINGLE_CALL}`;
