@@ -2,8 +2,8 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import type { CurvePoint } from "../analysis/curve.ts";
 import { rowsOf } from "../analysis/rows.ts";
-import { type Caption, COLORS, DASHES, type Figure, figure, SYMBOLS } from "./figure.ts";
-import { centred, padded } from "./seeds.ts";
+import { type Caption, CENTRED, COLORS, DASHES, type Figure, figure, SYMBOLS } from "./figure.ts";
+import { padded } from "./seeds.ts";
 
 /** A run's calibration and test scores by iteration, from its `curveTable()`. */
 export function curveChart(
@@ -17,9 +17,9 @@ export function curveChart(
   });
   const panel = {
     ...{ width: 620, height: 300, marginLeft: 50, marginBottom: 44, marginTop: 24 },
-    x: { ...centred, label: "Iteration", domain: [0, last], inset: 24, ticks: Math.min(last, 10), tickFormat: "d" },
+    x: { ...CENTRED, label: "Iteration", domain: [0, last], inset: 24, ticks: Math.min(last, 10), tickFormat: "d" },
     y: {
-      ...{ ...centred, label: "Score (%)", nice: true, grid: true, inset: 8 },
+      ...{ ...CENTRED, label: "Score (%)", nice: true, grid: true, inset: 8 },
       domain: padded(rows.flatMap(({ calibration, test }) => [calibration, test ?? calibration])),
     },
     marks: [

@@ -2,12 +2,19 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { distinct, rowsOf } from "../analysis/rows.ts";
 import { type Delta, deltaRows, type SweepPoint } from "../analysis/seeds.ts";
-import { type Caption, COLORS, DASHES, type Figure, figure, type Panel, SYMBOLS, textWidth } from "./figure.ts";
+import {
+  type Caption,
+  CENTRED,
+  COLORS,
+  DASHES,
+  type Figure,
+  figure,
+  type Panel,
+  SYMBOLS,
+  textWidth,
+} from "./figure.ts";
 
 const GREY = "#555555";
-
-/** An axis with its label in the middle. */
-export const centred = { labelAnchor: "center", labelArrow: false } as const;
 
 /** The FLARE paper's Figure 1: the test score by the size of the validation set, in a panel for each model. */
 export function sweepChart(
@@ -29,10 +36,10 @@ export function sweepChart(
   const panels = models.map((llm): Panel => ({
     ...{ title: llm, width: models.length > 1 ? 430 : 620, height: 330, marginLeft: 50, marginBottom: 44 },
     x: {
-      ...{ ...centred, label: "Validation examples (log scale)" },
+      ...{ ...CENTRED, label: "Validation examples (log scale)" },
       ...{ type: "log", inset: 14, ticks: distinct(rows, "validation_size"), tickFormat: "d" },
     },
-    y: { ...centred, label: "Test score (%)", domain, nice: true, grid: true },
+    y: { ...CENTRED, label: "Test score (%)", domain, nice: true, grid: true },
     marks: [0, 1].flatMap((layer) =>
       legend.flatMap(({ label, color, dash, symbol }) => {
         const own = rows.filter((row) => row.llm === llm && row.method === label);
@@ -65,7 +72,7 @@ export function deltaChart(
   const panels = groups.map(([name, own]): Panel => ({
     ...{ title: name, width: marginLeft + (groups.length > 1 ? 340 : 500), height: 50 + 26 * own.length },
     ...{ marginLeft, marginRight: 56, marginTop: 6, marginBottom: 44 },
-    x: { ...centred, label: "Test score (%)", domain, nice: true, ticks: 6, grid: true },
+    x: { ...CENTRED, label: "Test score (%)", domain, nice: true, ticks: 6, grid: true },
     y: { label: null, domain: distinct(own, "optimizer"), tickSize: 0 },
     marks: [
       Plot.ruleY(own, {
