@@ -29,7 +29,7 @@ Deno.test("every released name is still exported", () => {
 /** From the top down. The command line is a user of the library, so it stands above mod.ts. */
 const ORDER = `
   cli mod.ts views analysis benchmarks run search propagation rewriting reflection workflow metrics retrieval examples
-  models statistics
+  models statistics text
 `.trim().split(/\s+/);
 
 Deno.test("a folder of lib/ imports only from those below it", () => {

@@ -1,7 +1,7 @@
 import { type ColumnTable, from } from "arquero";
 import type { RunRecord } from "../run/record.ts";
 import type { Test } from "../run/schema.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { Prompts } from "../workflow/workflow.ts";
 
 /** A calibrated candidate's scores, in percent. */

@@ -2,7 +2,7 @@ import { type ColumnTable, from } from "arquero";
 import { type Example, isConversation, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
 import type { RunRecord } from "../run/record.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { History } from "../workflow/history.ts";
 import { isScored, type Outcome } from "../workflow/step.ts";
 import { named, type Runs } from "./across.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { liveBenchMath } from "../metrics/livebench.ts";
 import { mathEquivalence } from "../metrics/math.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { BOXED, type Loader } from "./benchmark.ts";
 import { huggingFace } from "./files.ts";
 

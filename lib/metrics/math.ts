@@ -1,9 +1,10 @@
 import { targetText } from "../examples/example.ts";
+import { codeOf } from "../text/code.ts";
 import { findAnswer } from "./math/answer.ts";
 import { equivalent } from "./math/equivalent.ts";
 import { verdict } from "./math/feedback.ts";
 import { lastBox, LONGEST_ANSWER } from "./math/latex.ts";
-import { codeOf, type Metric, targetOf } from "./metric.ts";
+import { type Metric, targetOf } from "./metric.ts";
 
 /** Settings of `mathEquivalence`. */
 export interface MathOptions {

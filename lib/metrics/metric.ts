@@ -1,6 +1,6 @@
 import type { Example } from "../examples/example.ts";
 import type { ChatRequest, Model, Reply, ToolCall } from "../models/model.ts";
-import { digest } from "../statistics/digest.ts";
+import { codeOf } from "../text/code.ts";
 
 /** How good one output is. */
 export interface Score {
@@ -77,11 +77,6 @@ export function asMetric(metric: Metric | MetricFunction): Metric {
       return typeof result === "number" || typeof result === "boolean" ? { score: Number(result) } : result;
     },
   };
-}
-
-/** A mark of a function's code, whatever its layout. */
-export function codeOf(code: unknown): string | undefined {
-  return code === undefined ? undefined : digest(String(code).replace(/[\s;]+/g, "")).slice(0, 12);
 }
 
 /** An example's target, for a metric that cannot do without. */

@@ -1,6 +1,7 @@
 import { type Example, targetText } from "../examples/example.ts";
-import { digest } from "../statistics/digest.ts";
-import { codeOf, type Metric, quoted, targetOf } from "./metric.ts";
+import { codeOf } from "../text/code.ts";
+import { digest } from "../text/digest.ts";
+import { type Metric, quoted, targetOf } from "./metric.ts";
 
 /** Settings of the metrics that compare text. */
 export interface TextOptions {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Tool, ToolCall } from "../models/model.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { Metric, Score } from "./metric.ts";
 import { shapedTarget } from "./target.ts";
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { type CallOptions, type ChatRequest, cost, type Model, ModelError, type Price, type Usage } from "./model.ts";
 
 /** A failed attempt that is worth another. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import { type Spending, total } from "../models/meter.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { History } from "../workflow/history.ts";
 import type { Step } from "../workflow/step.ts";
 import type { Prompts } from "../workflow/workflow.ts";

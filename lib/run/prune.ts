@@ -1,6 +1,6 @@
 import { TOLERANCE } from "../metrics/metric.ts";
 import { roughTokens } from "../models/model.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { Cost } from "../workflow/cost.ts";
 import { calibration } from "../workflow/history.ts";
 import { emptyProposal, type Scores } from "../workflow/step.ts";

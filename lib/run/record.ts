@@ -2,7 +2,7 @@ import type { Input, Splits } from "../examples/example.ts";
 import type { Spending } from "../models/meter.ts";
 import type { Message } from "../models/model.ts";
 import { wordCount } from "../reflection/brief.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { request } from "../workflow/layout.ts";
 import { nodesOf, promptsText, seedOf } from "../workflow/nodes.ts";
 import type { Candidate, Step } from "../workflow/step.ts";

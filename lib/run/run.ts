@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Input } from "../examples/example.ts";
 import { type Budget, CapReached } from "../models/meter.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { Step } from "../workflow/step.ts";
 import { forward, type Prompts, textsOf } from "../workflow/workflow.ts";
 import { type AblationOptions, Ablator, Allowance, callsPerExample, checkCalls } from "./ablate.ts";

@@ -3,7 +3,7 @@ import { checkSplits } from "../examples/split.ts";
 import { type Budget, checkBudget } from "../models/meter.ts";
 import type { Model } from "../models/model.ts";
 import { raceSearch } from "../search/race.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import type { Optimizer } from "../workflow/optimizer.ts";
 import { compile, type Task } from "../workflow/task.ts";
 import { FORMAT, type Header } from "./schema.ts";

@@ -1,6 +1,6 @@
 import type { Example } from "../examples/example.ts";
 import type { Session } from "../models/session.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { seeded } from "../statistics/random.ts";
 import { type Cost, count } from "../workflow/cost.ts";
 import { type Pass, score } from "../workflow/evaluate.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import PQueue from "p-queue";
 import { sum } from "simple-statistics";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import { type Estimate, estimate, type Range } from "./estimate.ts";
 import { type Cell, grid, nameOf, placeOf, type StudyOptions } from "./grid.ts";
 import { Journal } from "./journal.ts";

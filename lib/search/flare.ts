@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { codeOf, TOLERANCE } from "../metrics/metric.ts";
+import { TOLERANCE } from "../metrics/metric.ts";
 import { briefOf } from "../reflection/nodes.ts";
+import { codeOf } from "../text/code.ts";
 import type { Optimizer, Search } from "../workflow/optimizer.ts";
 import { type Candidate, emptyProposal, type Proposal } from "../workflow/step.ts";
 import { diagnose } from "./flare/diagnose.ts";

@@ -1,7 +1,9 @@
-import { codeOf, TOLERANCE } from "../metrics/metric.ts";
+import { TOLERANCE } from "../metrics/metric.ts";
 import { balanced, type Evidence, failures, natural, type Observation } from "../reflection/evidence.ts";
 import { templates } from "../reflection/templates.ts";
+import { codeOf, pin } from "../text/code.ts";
 import type { Candidate, Trial } from "../workflow/step.ts";
+import { RELEASED } from "./released.ts";
 import { lookUp } from "./settings.ts";
 
 /** A rewrite, with the group of examples that was drawn for it. */
@@ -46,6 +48,12 @@ const byJudge: Selection = async (children, selecting) => byOwnGroup([await sele
 
 const ungated: Selection = ([first]) => Promise.resolve(first);
 
+const always = () => true;
+const inOddIterations = (iteration: number) => iteration % 2 === 1;
+
+const parts = { failures, natural, balanced, byOwnGroup, byJudge, ungated, always, inOddIterations };
+for (const [name, part] of Object.entries(parts)) pin(RELEASED[name as keyof typeof parts], part);
+
 const { neutral, blind, noKnowledge, withKnowledge } = templates;
 
 /** The name of one of the paper's strategies. */
@@ -65,13 +73,8 @@ const recipes: Record<StrategyName, Omit<Strategy, "name">> = {
   "natural-mix": { evidence: natural, template: neutral, select: byOwnGroup },
   "balanced-mix": { evidence: balanced, template: neutral, select: byOwnGroup },
   "no-examples": { template: blind, select: ungated },
-  "no-examples+val": { evidence: natural, blind: () => true, template: blind, select: byOwnGroup },
-  "alternating": {
-    evidence: natural,
-    blind: (iteration) => iteration % 2 === 1,
-    template: neutral,
-    select: byOwnGroup,
-  },
+  "no-examples+val": { evidence: natural, blind: always, template: blind, select: byOwnGroup },
+  "alternating": { evidence: natural, blind: inOddIterations, template: neutral, select: byOwnGroup },
   "llm-judge": { evidence: natural, template: neutral, select: byJudge },
   "no-knowledge": { evidence: natural, template: noKnowledge, select: byOwnGroup },
   "with-knowledge": { evidence: natural, template: withKnowledge, select: byOwnGroup },

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { shuffle } from "simple-statistics";
-import { digest } from "./digest.ts";
+import { digest } from "../text/digest.ts";
 
 /** A stream of numbers in [0, 1). */
 export type Random = () => number;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { codeOf } from "../metrics/metric.ts";
 import { type Model, modelSchema } from "../models/model.ts";
+import { codeOf } from "../text/code.ts";
 import { inOrder } from "./graph.ts";
 import { type Layout, layoutSchema } from "./layout.ts";
 import { type Blueprint, type NodeRecord, promptsText, seedOf } from "./nodes.ts";

@@ -1,5 +1,5 @@
 import { aggregate, type Metric, TOLERANCE } from "../metrics/metric.ts";
-import { digest } from "../statistics/digest.ts";
+import { digest } from "../text/digest.ts";
 import {
   type Candidate,
   emptyProposal,

@@ -2,9 +2,15 @@ import { answerF1 } from "../metrics/answers.ts";
 import { retrievalAndGeneration } from "../metrics/retrieval.ts";
 import { bm25 } from "../retrieval/bm25.ts";
 import { checkCount, type Retriever } from "../retrieval/retriever.ts";
-import { digest } from "../statistics/digest.ts";
+import { pin } from "../text/code.ts";
+import { digest } from "../text/digest.ts";
 import { type ModelNode, workflow } from "./declare.ts";
 import type { Task } from "./task.ts";
+import type { Given } from "./workflow.ts";
+
+/** The text that stored runs know the retrieving node by. */
+const RETRIEVE = String
+  .raw`async({outputs})=>(awaitindex.search(outputs.query,count)).map((hit)=>corpus[hit.index]).join("\n\n")`;
 
 /** Settings of `retrievalWorkflow()`. */
 export interface RetrievalWorkflowOptions extends Partial<Pick<Task, "description" | "metric">> {
@@ -56,8 +62,10 @@ export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
         description: `Finds the ${count} passages that best match the query.`,
         needs: ["query"],
         settings: { corpus: digest(corpus).slice(0, 12), index: index.settings, count },
-        run: async ({ outputs }) =>
-          (await index.search(outputs.query, count)).map((hit) => corpus[hit.index]).join("\n\n"),
+        run: pin(RETRIEVE, async ({ outputs }: Given) => {
+          const hits = await index.search(outputs.query, count);
+          return hits.map((hit) => corpus[hit.index]).join("\n\n");
+        }),
       },
       answer: {
         prompt: "Answer the question from the context, in as few words as will do.",

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { scaleOf } from "../../lib/metrics/distribution.ts";
 import { aggregate, type Metric, type Score } from "../../lib/metrics/metric.ts";
 import { bm25, labelSet, loadBenchmark, rankMatch, tokenF1, wasserstein } from "../../lib/mod.ts";
-import type { Hit } from "../../lib/retrieval/bm25.ts";
+import type { Hit } from "../../lib/retrieval/retriever.ts";
 import { sample, seeded } from "../../lib/statistics/random.ts";
 import type { Agreement } from "./math.ts";
 

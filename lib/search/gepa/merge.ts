@@ -1,5 +1,5 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
-import { digest } from "../../statistics/digest.ts";
+import { digest } from "../../text/digest.ts";
 import { type Random, sample, weightedChoice } from "../../statistics/random.ts";
 import { compare, type History } from "../../workflow/history.ts";
 import type { Search } from "../../workflow/optimizer.ts";
