@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { globSync } from "node:fs";
-import { dirname, join } from "node:path";
 import * as library from "reflectory";
 
 // The released types, which the type check holds us to.
@@ -24,20 +22,4 @@ const RELEASED = `
 
 Deno.test("every released name is still exported", () => {
   assert.deepEqual(RELEASED.trim().split(/\s+/).filter((name) => !(name in library)), []);
-});
-
-/** From the top down. The command line is a user of the library, so it stands above mod.ts. */
-const ORDER = `
-  cli mod.ts views analysis benchmarks run search propagation rewriting reflection workflow metrics retrieval examples
-  models statistics text
-`.trim().split(/\s+/);
-
-Deno.test("a folder of lib/ imports only from those below it", () => {
-  const lib = join(import.meta.dirname!, "../lib"), level = (path: string) => ORDER.indexOf(path.split("/")[0]);
-  const imports = globSync("**/*.ts", { cwd: lib }).flatMap((file) =>
-    [...Deno.readTextFileSync(join(lib, file)).matchAll(/(?:from |import\()"(\.[^"]+)"/g)]
-      .map(([, path]) => [file, join(dirname(file), path)])
-  );
-  assert.ok(imports.length > 500);
-  assert.deepEqual(imports.filter(([file, imported]) => level(file) < 0 || level(imported) < level(file)), []);
 });

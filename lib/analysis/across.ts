@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { type ColumnTable, from } from "arquero";
 import { RunRecord } from "../run/record.ts";
-import type { StudyRecord } from "../run/recording.ts";
-import { sentencesOf } from "../run/sentences.ts";
+import type { StudyRecord } from "../study/record.ts";
+import { sentencesOf } from "../text/sentences.ts";
 import { testScores } from "./curve.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
 

@@ -1,11 +1,12 @@
 import { type ColumnTable, from } from "arquero";
 import { type Example, inputText } from "../examples/example.ts";
-import { STOP_WORDS } from "../metrics/ifbench/lexicon.ts";
-import { copiedSpans, wordsOf } from "../reflection/copies.ts";
+import type { Candidate, Step } from "../optimizers/step.ts";
+import { copiedSpans } from "../reflection/copies.ts";
 import { marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, type RunRecord, tunedNodes } from "../run/record.ts";
-import { sentencesOf } from "../run/sentences.ts";
-import type { Candidate, Step } from "../workflow/step.ts";
+import { sentencesOf } from "../text/sentences.ts";
+import { STOP_WORDS } from "../text/stop-words.ts";
+import { wordsOf } from "../text/words.ts";
 import { closest, likeness } from "./likeness.ts";
 
 /** A new sentence is a rewording of one that went at the same time, if the two are at least this alike. */

@@ -78,3 +78,9 @@ function tableOf(names: string[], rows: readonly (readonly unknown[])[]): Column
   if (clash) throw new RangeError(`A task cannot be called "${clash}" in this table, which has such a column`);
   return from(rows.map((row) => Object.fromEntries(names.map((name, i) => [name, row[i]]))), names);
 }
+
+/** For each task that all the optimizers have a value on, those values. */
+export function complete({ optimizers, tasks, at }: Grid): number[][] {
+  return tasks.map((task) => optimizers.map((optimizer) => at(optimizer, task)))
+    .filter((values): values is number[] => !values.includes(null));
+}

@@ -1,7 +1,7 @@
 import { type ColumnTable, from } from "arquero";
-import type { StudyRecord } from "../run/recording.ts";
-import { sum, type Tally } from "../workflow/cost.ts";
-import { isScored } from "../workflow/step.ts";
+import { isScored } from "../optimizers/step.ts";
+import { sum, type Tally } from "../program/cost.ts";
+import type { StudyRecord } from "../study/record.ts";
 import { type Tested, tested } from "./results.ts";
 import { distinct, meanOf, rowsOf } from "./rows.ts";
 

@@ -1,8 +1,8 @@
 import { type ColumnTable, from } from "arquero";
+import type { Prompts } from "../program/forward.ts";
 import type { RunRecord } from "../run/record.ts";
-import type { Test } from "../run/schema.ts";
+import type { Test } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
-import type { Prompts } from "../workflow/workflow.ts";
 
 /** A calibrated candidate's scores, in percent. */
 export interface CurvePoint {

@@ -1,10 +1,10 @@
 import { type ColumnTable, from } from "arquero";
 import { type Example, isConversation, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
+import { History } from "../optimizers/history.ts";
+import { isScored, type Outcome } from "../optimizers/step.ts";
 import type { RunRecord } from "../run/record.ts";
 import { digest } from "../text/digest.ts";
-import { History } from "../workflow/history.ts";
-import { isScored, type Outcome } from "../workflow/step.ts";
 import { named, type Runs } from "./across.ts";
 import { meanOf } from "./rows.ts";
 

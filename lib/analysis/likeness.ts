@@ -1,4 +1,4 @@
-import { wordsOf } from "../reflection/copies.ts";
+import { wordsOf } from "../text/words.ts";
 
 /** Sentences at least this alike say nearly the same. */
 const NEAR = 0.7;

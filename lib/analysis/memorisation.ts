@@ -1,11 +1,12 @@
 import { type ColumnTable, from } from "arquero";
 import { type Example, type SplitName, SPLITS, type Splits } from "../examples/example.ts";
 import { checkExamples } from "../examples/split.ts";
-import { copyFinder, holder, inputTexts, textsIn, wordsOf } from "../reflection/copies.ts";
+import { seedOf } from "../program/nodes.ts";
+import { copyFinder, inputTexts, textsIn } from "../reflection/copies.ts";
 import { fetchedBy, marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, RunRecord, tunedNodes } from "../run/record.ts";
-import { sentencesOf } from "../run/sentences.ts";
-import { seedOf } from "../workflow/nodes.ts";
+import { sentencesOf } from "../text/sentences.ts";
+import { holder, wordsOf } from "../text/words.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
 
 /** A text that a prompt may have copied. */

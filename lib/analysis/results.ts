@@ -1,13 +1,13 @@
 import { type ColumnTable, from } from "arquero";
 import { isSuccess, TOLERANCE } from "../metrics/metric.ts";
+import { compare, History } from "../optimizers/history.ts";
+import { type Evaluation, paired } from "../optimizers/step.ts";
+import { sum } from "../program/cost.ts";
 import { marksOf, maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
-import type { Member, StudyRecord } from "../run/recording.ts";
-import type { Test } from "../run/schema.ts";
 import { holm } from "../statistics/significance.ts";
-import { sum } from "../workflow/cost.ts";
-import { compare, History } from "../workflow/history.ts";
-import { type Evaluation, paired } from "../workflow/step.ts";
+import type { Test } from "../store/schema.ts";
+import type { Member, StudyRecord } from "../study/record.ts";
 
 /** A run's row, in a study of yours or of a paper's. Scores are in percent, and their differences in points. */
 export interface Result {

@@ -1,8 +1,8 @@
 import { type ColumnTable, from } from "arquero";
 import { inputText, targetText } from "../examples/example.ts";
+import { History } from "../optimizers/history.ts";
+import { isScored, outputText } from "../optimizers/step.ts";
 import type { RunRecord } from "../run/record.ts";
-import { History } from "../workflow/history.ts";
-import { isScored, outputText } from "../workflow/step.ts";
 
 /** A row for each candidate. Those that were never calibrated have a null score. */
 export function candidateTable({ candidates, best }: RunRecord): ColumnTable {

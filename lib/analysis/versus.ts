@@ -1,9 +1,9 @@
 import { type ColumnTable, from } from "arquero";
 import { clusters } from "../examples/example.ts";
-import type { StudyRecord } from "../run/recording.ts";
+import { isScored } from "../optimizers/step.ts";
 import { bootstrapInterval } from "../statistics/intervals.ts";
 import { seeded } from "../statistics/random.ts";
-import { isScored } from "../workflow/step.ts";
+import type { StudyRecord } from "../study/record.ts";
 import { type Tested, tested } from "./results.ts";
 import { meanOf } from "./rows.ts";
 

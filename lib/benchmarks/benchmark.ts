@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
-import type { Task } from "../workflow/task.ts";
+import type { Task } from "../program/task.ts";
 import type { Read } from "./files.ts";
 
 /** A task and its examples, ready for `split()`, `openRun()` and `evaluate()`. */

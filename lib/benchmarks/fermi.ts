@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Example, SPLITS } from "../examples/example.ts";
-import { orderOfMagnitude, readQuantity } from "../metrics/magnitude.ts";
 import { ending, id, type Loader } from "./benchmark.ts";
 import { gitHub } from "./files.ts";
+import { orderOfMagnitude, readQuantity } from "./graders/magnitude.ts";
 
 const files = { train: "train", calibration: "val", test: "test" };
 const folder = gitHub("allenai/fermi/40c82fc2a4a0bb2087acdebbf28204efaf38573d/data/realFP");

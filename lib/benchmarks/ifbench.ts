@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { constraintsMet } from "../metrics/ifbench.ts";
 import { id, type Loader, texts } from "./benchmark.ts";
 import { gitHub } from "./files.ts";
+import { constraintsMet } from "./graders/ifbench.ts";
 
 const source = { url: gitHub("allenai/IFBench/main/data/IFBench_test.jsonl") };
 const kwargs = z.array(z.record(z.string(), z.json()));

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { liveBenchMath } from "../metrics/livebench.ts";
 import { mathEquivalence } from "../metrics/math.ts";
 import { digest } from "../text/digest.ts";
 import { BOXED, type Loader } from "./benchmark.ts";
 import { huggingFace } from "./files.ts";
+import { liveBenchMath } from "./graders/livebench.ts";
 
 const source = { url: huggingFace("livebench/math", "data/test-00000-of-00001.parquet"), copies: ["*/question.jsonl"] };
 const row = z.object({

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { clusters, type Example, SPLITS } from "../examples/example.ts";
 import { asMetric } from "../metrics/metric.ts";
-import { fields } from "../workflow/placeholders.ts";
-import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../workflow/retrieving.ts";
+import { fields } from "../program/placeholders.ts";
+import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../program/retrieving.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
 import { type Benchmark, type Choices, GRADERS, type Loader } from "./benchmark.ts";
 import { boolQ } from "./boolq.ts";

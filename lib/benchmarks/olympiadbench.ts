@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { olympiadBench } from "../metrics/olympiadbench.ts";
 import { BOXED, id, type Loader } from "./benchmark.ts";
 import { huggingFace } from "./files.ts";
+import { olympiadBench } from "./graders/olympiadbench.ts";
 
 const SUBSET = "OE_TO_maths_en_COMP";
 const source = {

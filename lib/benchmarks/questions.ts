@@ -3,7 +3,7 @@ import { answerF1, finalAnswer } from "../metrics/answers.ts";
 import { judge } from "../metrics/judge.ts";
 import type { Metric } from "../metrics/metric.ts";
 import { exactMatch, squadForm, tokenF1 } from "../metrics/text.ts";
-import type { Task } from "../workflow/task.ts";
+import type { Task } from "../program/task.ts";
 import { type Benchmark, type Choices, ending } from "./benchmark.ts";
 
 /** A question with a short answer. */

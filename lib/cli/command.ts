@@ -1,5 +1,5 @@
 import type { Columns } from "../examples/read.ts";
-import { Terminal } from "../views/terminal.ts";
+import { Terminal } from "../output/terminal.ts";
 
 /** The command was called wrongly. */
 export class UsageError extends Error {}

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { loadRewriting, loadRun, loadStudy } from "../mod.ts";
-import { afcFigures } from "../views/afc.ts";
-import { flareFigures } from "../views/flare.ts";
-import { gtbpFigures } from "../views/gtbp.ts";
-import { reflectorFigures } from "../views/reflector.ts";
 import { PROJECT } from "../models/project.ts";
+import { afcFigures } from "../papers/answer-free/figures.ts";
+import { flareFigures } from "../papers/flare/figures.ts";
+import { gtbpFigures } from "../papers/gtbp/figures.ts";
+import { reflectorFigures } from "../papers/reflector/figures.ts";
 import { command } from "./command.ts";
 
 const HELP = `Draws every figure of the papers and of the recorded studies, as SVG and as PNG. It needs no model.

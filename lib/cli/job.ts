@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { embedded, endpoint, layered, loadRun, type Model, type RunOptions } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
-import { counted } from "../views/html.ts";
+import { counted } from "../text/numbers.ts";
 import { fromBenchmark } from "./benchmark.ts";
 import { usage, UsageError } from "./command.ts";
 import { fromFile, labelsIn, readTask } from "./file.ts";

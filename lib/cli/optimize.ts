@@ -1,7 +1,7 @@
+import { estimateView, tally, verdictView } from "../display/run.ts";
+import { stepSummary } from "../display/step.ts";
 import { exportRun, openRun } from "../mod.ts";
-import { estimateView, tally, verdictView } from "../views/run.ts";
-import { stepSummary } from "../views/step.ts";
-import { printable, progressBar, Terminal } from "../views/terminal.ts";
+import { printable, progressBar, Terminal } from "../output/terminal.ts";
 import { command, firstInterrupt } from "./command.ts";
 import { HELP, readFlags } from "./flags.ts";
 import { jobOf } from "./job.ts";

@@ -13,8 +13,8 @@ import {
   syntheticRewrite,
   zeroShot,
 } from "../mod.ts";
-import type { GepaBudget } from "../search/gepa/budget.ts";
-import { lookUp } from "../search/settings.ts";
+import type { GepaBudget } from "../optimizers/gepa/budget.ts";
+import { lookUp } from "../optimizers/parts/settings.ts";
 
 /** The flags that belong to some optimizers and not to others. */
 interface Tuning {

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 
@@ -18,7 +19,7 @@ export class ReplyCache {
   readonly #pending = new Map<string, Promise<unknown>>();
 
   constructor(file: string = ":memory:") {
-    if (file !== ":memory:") Deno.mkdirSync(dirname(file), { recursive: true });
+    if (file !== ":memory:") mkdirSync(dirname(file), { recursive: true });
     this.#file = file === ":memory:" ? crypto.randomUUID() : resolve(file);
     this.#database = open(file);
     this.#select = this.#database.prepare("SELECT reply FROM replies WHERE key = ?");

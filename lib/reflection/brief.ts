@@ -1,4 +1,5 @@
-import { placeholders } from "../workflow/placeholders.ts";
+import { placeholders } from "../program/placeholders.ts";
+import { wordCount } from "../text/words.ts";
 
 /** What every message to the reflector is about. */
 export interface Brief {
@@ -18,9 +19,4 @@ export function objection(prompt: string, brief: Omit<Brief, "description">): st
   if (invented) return `It invents the placeholder {${invented}}.`;
   const words = wordCount(prompt);
   if (words > (brief.maxWords ?? Infinity)) return `It has ${words} words, and the cap is ${brief.maxWords}.`;
-}
-
-/** The length of a prompt. */
-export function wordCount(text: string): number {
-  return text.split(/\s+/).filter(Boolean).length;
 }

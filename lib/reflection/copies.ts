@@ -1,35 +1,15 @@
 import { type Example, type Input, isConversation } from "../examples/example.ts";
-import type { Copy } from "../workflow/step.ts";
+import type { Copy } from "../optimizers/step.ts";
+import { holder, type Word, wordsOf } from "../text/words.ts";
 
 /** A shared run of this many words is no accident. A shorter text counts if all of it is there. */
 const LONG = 6, SHORTEST = 3;
-
-/** A word in lower case, and where it stands. */
-export interface Word {
-  word: string;
-  start: number;
-  end: number;
-}
 
 /** Words of a text that a source has too: from the word `from` to before the word `to`, and as character offsets. */
 export interface Span<Source> extends Omit<Word, "word"> {
   source: Source;
   from: number;
   to: number;
-}
-
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
-const segmenter = new Intl.Segmenter("en", { granularity: "word" });
-
-/** The runs of letters and digits in a text. In a script without spaces, a dictionary cuts them into words. */
-export function wordsOf(text: string): Word[] {
-  const unspaced = UNSPACED.test(text);
-  return [...text.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: run, index: at }) =>
-    (unspaced && UNSPACED.test(run) ? [...segmenter.segment(run)] : [{ segment: run, index: 0 }]).map((part) => {
-      const start = at + part.index;
-      return { word: part.segment.toLowerCase(), start, end: start + part.segment.length };
-    })
-  );
 }
 
 /** Each text in an input or a target, apart from the names of its fields and roles. */
@@ -76,12 +56,6 @@ export function copyFinder<Source>(
     });
     return spans;
   };
-}
-
-/** Whether a text has these words in a row, whatever the case and punctuation. */
-export function holder(text: string): (phrase: string) => boolean {
-  const plain = (text: string) => ` ${wordsOf(text).map(({ word }) => word).join(" ")} `, whole = plain(text);
-  return (phrase) => whole.includes(plain(phrase));
 }
 
 /** For each example whose input a prompt quotes, the longest span. Spans that are already in `earlier` are not new. */

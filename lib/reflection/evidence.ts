@@ -1,7 +1,7 @@
 import { type Example, inputText, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
+import { isScored, type Outcome, outputText, type Scored } from "../optimizers/step.ts";
 import { type Random, sample } from "../statistics/random.ts";
-import { isScored, type Outcome, outputText, type Scored } from "../workflow/step.ts";
 
 /** How the parent did on one training example. */
 export interface Observation {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isLostCall, type Message, type ModelError, type Reply } from "../models/model.ts";
-import type { Reflection } from "../workflow/step.ts";
+import type { Reflection } from "../optimizers/step.ts";
 import type { Case, Observation } from "./evidence.ts";
 import { type Consultation, open } from "./reflect.ts";
 import { user } from "./templates.ts";

@@ -1,6 +1,6 @@
 import { type ChatRequest, isLostCall, type Message, ModelError, type Reply, roughTokens } from "../models/model.ts";
-import type { Reflector } from "../workflow/optimizer.ts";
-import type { Reflection } from "../workflow/step.ts";
+import type { Reflector } from "../optimizers/optimizer.ts";
+import type { Reflection } from "../optimizers/step.ts";
 import { type Brief, objection } from "./brief.ts";
 import { copiedSpans } from "./copies.ts";
 import { type Case, fit, type Observation } from "./evidence.ts";

@@ -1,5 +1,6 @@
 import type { Message } from "../models/model.ts";
-import { type Brief, wordCount } from "./brief.ts";
+import { wordCount } from "../text/words.ts";
+import type { Brief } from "./brief.ts";
 import type { Case } from "./evidence.ts";
 
 const METHOD = "Set down the method that the cases point to: the steps in order, what to check before answering, " +

@@ -1,8 +1,8 @@
 import { clusters, type Example } from "../examples/example.ts";
 import { type Metric, TOLERANCE } from "../metrics/metric.ts";
+import { type Outcome, paired } from "../optimizers/step.ts";
 import { tangoInterval } from "../statistics/intervals.ts";
 import type { Random } from "../statistics/random.ts";
-import { type Outcome, paired } from "../workflow/step.ts";
 import { verdict } from "./verdict.ts";
 
 /** Two prompts on the examples that both have scores for. Scores run from 0 to 1; null is "not defined". */

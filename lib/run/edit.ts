@@ -1,6 +1,6 @@
+import type { Prompts } from "../program/forward.ts";
+import type { Compiled } from "../program/task.ts";
 import { objection } from "../reflection/brief.ts";
-import type { Compiled } from "../workflow/task.ts";
-import type { Prompts } from "../workflow/workflow.ts";
 
 /** A user's wording as prompts by node, or the reason that it cannot be used. */
 export function checkEdit(wording: string | Prompts, { seed, parts }: Compiled): Prompts {

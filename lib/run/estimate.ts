@@ -1,12 +1,12 @@
 import { targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
 import { cost, type Model, roughTokens } from "../models/model.ts";
+import { evaluationsSpent } from "../optimizers/gepa/budget.ts";
+import type { Work } from "../optimizers/optimizer.ts";
+import { isScored, outputText } from "../optimizers/step.ts";
+import { nodesOf } from "../program/nodes.ts";
 import { templates } from "../reflection/templates.ts";
-import { evaluationsSpent } from "../search/gepa/budget.ts";
-import { nodesOf } from "../workflow/nodes.ts";
-import type { Work } from "../workflow/optimizer.ts";
-import { isScored, outputText } from "../workflow/step.ts";
-import type { Journal } from "./journal.ts";
+import type { Journal } from "../store/journal.ts";
 import type { Setup } from "./setup.ts";
 
 /** From "no child passes the gate" to "one does in every iteration". */

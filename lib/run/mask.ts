@@ -1,7 +1,7 @@
 import { type Example, SPLITS } from "../examples/example.ts";
+import { isScored } from "../optimizers/step.ts";
+import { kindOf, nodesOf } from "../program/nodes.ts";
 import { copyFinder, inputTexts, type Span, textsIn } from "../reflection/copies.ts";
-import { kindOf, nodesOf } from "../workflow/nodes.ts";
-import { isScored } from "../workflow/step.ts";
 import type { RunRecord } from "./record.ts";
 
 const MARK = /\[(\d+) words of example ([^\]]*)\]/g;

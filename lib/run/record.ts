@@ -1,14 +1,20 @@
 import type { Input, Splits } from "../examples/example.ts";
 import type { Spending } from "../models/meter.ts";
 import type { Message } from "../models/model.ts";
-import { wordCount } from "../reflection/brief.ts";
+import type { Candidate, Step } from "../optimizers/step.ts";
+import { request } from "../program/layout.ts";
+import { nodesOf, promptsText, seedOf } from "../program/nodes.ts";
+import {
+  type Attribution,
+  type Pruning,
+  readAblations,
+  type SentenceTable,
+  sentenceTable,
+} from "../store/ablations.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Header, Test } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
-import { request } from "../workflow/layout.ts";
-import { nodesOf, promptsText, seedOf } from "../workflow/nodes.ts";
-import type { Candidate, Step } from "../workflow/step.ts";
-import { type Attribution, type Pruning, readAblations, type SentenceTable, sentenceTable } from "./ablations.ts";
-import type { Journal } from "./journal.ts";
-import type { Header, Test } from "./schema.ts";
+import { wordCount } from "../text/words.ts";
 import type { Screen } from "./screen.ts";
 import type { Verdict } from "./verdict.ts";
 

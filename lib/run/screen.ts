@@ -1,11 +1,11 @@
 import type { Example } from "../examples/example.ts";
-import type { Progress } from "../workflow/evaluate.ts";
-import type { Scores, Step } from "../workflow/step.ts";
-import type { Attribution, Pruning } from "./ablations.ts";
+import type { Scores, Step } from "../optimizers/step.ts";
+import type { Finding, Findings } from "../papers/answer-free/findings.ts";
+import type { Progress } from "../program/scorer.ts";
+import type { Attribution, Pruning } from "../store/ablations.ts";
+import type { StudyRecord } from "../study/record.ts";
 import type { Estimate } from "./estimate.ts";
-import type { Finding, Findings } from "./findings.ts";
 import type { RunRecord, Standing } from "./record.ts";
-import type { StudyRecord } from "./recording.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** News from work in progress. */

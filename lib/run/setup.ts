@@ -2,11 +2,11 @@ import { type Example, SPLITS, type Splits } from "../examples/example.ts";
 import { checkSplits } from "../examples/split.ts";
 import { type Budget, checkBudget } from "../models/meter.ts";
 import type { Model } from "../models/model.ts";
-import { raceSearch } from "../search/race.ts";
+import type { Optimizer } from "../optimizers/optimizer.ts";
+import { raceSearch } from "../optimizers/race.ts";
+import { compile, type Task } from "../program/task.ts";
+import { FORMAT, type Header } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
-import type { Optimizer } from "../workflow/optimizer.ts";
-import { compile, type Task } from "../workflow/task.ts";
-import { FORMAT, type Header } from "./schema.ts";
 
 /** How the test set is scored. */
 export interface TestOptions {

@@ -1,11 +1,6 @@
 import type { Example } from "../examples/example.ts";
 import type { Session } from "../models/session.ts";
-import { digest } from "../text/digest.ts";
-import { seeded } from "../statistics/random.ts";
-import { type Cost, count } from "../workflow/cost.ts";
-import { type Pass, score } from "../workflow/evaluate.ts";
-import { calibration, compare } from "../workflow/history.ts";
-import { inputOf } from "../workflow/nodes.ts";
+import { calibration, compare } from "../optimizers/history.ts";
 import {
   type Candidate,
   emptyProposal,
@@ -13,11 +8,16 @@ import {
   isOutraced,
   type Scores,
   type Step,
-} from "../workflow/step.ts";
-import type { Prompts } from "../workflow/workflow.ts";
+} from "../optimizers/step.ts";
+import { type Cost, count } from "../program/cost.ts";
+import type { Prompts } from "../program/forward.ts";
+import { inputOf } from "../program/nodes.ts";
+import { type Pass, score } from "../program/scorer.ts";
+import { seeded } from "../statistics/random.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Test } from "../store/schema.ts";
+import { digest } from "../text/digest.ts";
 import { checkEdit } from "./edit.ts";
-import type { Journal } from "./journal.ts";
-import type { Test } from "./schema.ts";
 import type { RunEvent } from "./screen.ts";
 import type { Setup, TestOptions } from "./setup.ts";
 import { verdict } from "./verdict.ts";

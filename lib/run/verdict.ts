@@ -1,8 +1,9 @@
 import { clusters, type Example } from "../examples/example.ts";
 import { aggregate, isSuccess, type Metric } from "../metrics/metric.ts";
+import { isScored, type Outcome, type Scored } from "../optimizers/step.ts";
 import { bootstrapInterval, type Interval, tangoInterval } from "../statistics/intervals.ts";
 import type { Random } from "../statistics/random.ts";
-import { isScored, type Outcome, type Scored } from "../workflow/step.ts";
+import { percent, points } from "../text/numbers.ts";
 
 /** Whether a gain is real, from examples that the search never saw. Scores run from 0 to 1; null is "not defined". */
 export interface Verdict {
@@ -135,16 +136,4 @@ function ordinal(n: number): string {
   const suffix =
     { one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(n) as string];
   return ["second", "third"][n - 2] ?? `${n}${suffix ?? "th"}`;
-}
-
-/** A score as a percentage. */
-export function percent(score: number | null | undefined): string {
-  return score === null || score === undefined ? "–" : `${(100 * score).toFixed(1)}%`;
-}
-
-/** A difference of scores, in signed percentage points. */
-export function points(difference: number | null): string {
-  if (difference === null) return "–";
-  const size = Math.abs(100 * difference).toFixed(1);
-  return `${size === "0.0" ? "" : difference < 0 ? "−" : "+"}${size}`;
 }

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { crc32 } from "node:zlib";
 import { type Example, gepa } from "reflectory";
+import { calibration, History } from "../../lib/optimizers/history.ts";
+import type { Search } from "../../lib/optimizers/optimizer.ts";
+import { type Candidate, emptyProposal, type Scores, type Step } from "../../lib/optimizers/step.ts";
+import type { Prompts } from "../../lib/program/forward.ts";
 import { seeded } from "../../lib/statistics/random.ts";
-import { calibration, History } from "../../lib/workflow/history.ts";
-import type { Search } from "../../lib/workflow/optimizer.ts";
-import { type Candidate, emptyProposal, type Scores, type Step } from "../../lib/workflow/step.ts";
-import type { Prompts } from "../../lib/workflow/workflow.ts";
 
 const TOPICS = 36, TRAIN = 50, CALIBRATION = 36, BUDGET = 900;
 

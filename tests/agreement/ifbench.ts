@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { constraintsMet } from "../../lib/metrics/ifbench.ts";
+import { constraintsMet } from "../../lib/benchmarks/graders/ifbench.ts";
 
 interface Prompt {
   key: string;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { command, UsageError } from "../../lib/cli/command.ts";
+import { againstReferences } from "./references.ts";
 import * as ifbench from "./ifbench.ts";
 import * as math from "./math.ts";
-import { againstReferences } from "./references.ts";
 
 const HELP = `Prints how often each grader agrees with its reference, and fails if one falls short.
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { liveBenchMath } from "../../lib/metrics/livebench.ts";
+import { liveBenchMath } from "../../lib/benchmarks/graders/livebench.ts";
+import { olympiadBench } from "../../lib/benchmarks/graders/olympiadbench.ts";
 import { mathEquivalence } from "../../lib/metrics/math.ts";
 import type { Metric } from "../../lib/metrics/metric.ts";
-import { olympiadBench } from "../../lib/metrics/olympiadbench.ts";
 import { pairsFrom } from "./math_pairs.ts";
 
 /** How often a grader gave the reference's verdict. `required` is a share from 0 to 1. */

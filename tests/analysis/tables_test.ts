@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { curveTable, outcomeTable, zeroShot } from "reflectory";
-import { emptyProposal } from "../../lib/workflow/step.ts";
+import { emptyProposal } from "../../lib/optimizers/step.ts";
 import { scratch, toyRun } from "../support/scripted.ts";
 
 Deno.test("a candidate that was dropped part-way has its own examples' rows, and no point on the curve", async () => {

@@ -1,9 +1,9 @@
 // The calls that the default optimizer takes to match 20 iterations of failures-only, on the simulated tasks.
 import { type Optimizer, paretoSearch, raceSearch, racing } from "reflectory";
 import { mean, sampleStandardDeviation } from "simple-statistics";
+import { paired } from "../../lib/optimizers/step.ts";
 import { bootstrapInterval } from "../../lib/statistics/intervals.ts";
 import { seeded } from "../../lib/statistics/random.ts";
-import { paired } from "../../lib/workflow/step.ts";
 import { atMost, type Figure } from "./figure.ts";
 import { type Curve, simulate } from "./simulate.ts";
 import { type Kind, KINDS, world } from "./world.ts";

@@ -1,7 +1,7 @@
 // A run's critical path: the time that its requests would take if the client took none and waited only where it must.
 import type { Example, Optimizer } from "reflectory";
-import type { Search } from "../../lib/workflow/optimizer.ts";
-import type { Candidate } from "../../lib/workflow/step.ts";
+import type { Search } from "../../lib/optimizers/optimizer.ts";
+import type { Candidate } from "../../lib/optimizers/step.ts";
 import { type Call, textOf } from "./pool.ts";
 
 /** Requests that do not depend on each other: those of one evaluation, or one reflection. */

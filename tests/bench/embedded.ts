@@ -15,7 +15,7 @@ import type { Quantization } from "../../lib/models/embedded/quantize.ts";
 import { locate } from "../../lib/models/embedded/source.ts";
 import { chatTokenizer } from "../../lib/models/embedded/template.ts";
 import type { ChatRequest, Reply } from "../../lib/models/model.ts";
-import { type Layout, request } from "../../lib/workflow/layout.ts";
+import { type Layout, request } from "../../lib/program/layout.ts";
 import { type Figure, table } from "./figure.ts";
 import { labelGrammar, llamaServer, llamaServerBuild } from "./llama_server.ts";
 import { tickets } from "./tickets.ts";

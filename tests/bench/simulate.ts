@@ -1,10 +1,10 @@
 // Runs an optimizer on a simulated task with no journal, cache or model, so that hundreds of seeds are quick.
 import { exactMatch } from "reflectory";
 import type { Example, Optimizer } from "reflectory";
+import { calibration, History } from "../../lib/optimizers/history.ts";
+import type { Search } from "../../lib/optimizers/optimizer.ts";
+import { type Candidate, emptyProposal } from "../../lib/optimizers/step.ts";
 import { seeded } from "../../lib/statistics/random.ts";
-import { calibration, History } from "../../lib/workflow/history.ts";
-import type { Search } from "../../lib/workflow/optimizer.ts";
-import { type Candidate, emptyProposal } from "../../lib/workflow/step.ts";
 import { SEED_PROMPT, type World } from "./world.ts";
 
 /** The calls so far and the true score of the chosen prompt, after the seed's calibration and after each step. */

@@ -4,8 +4,8 @@ import { UsageError } from "../../lib/cli/command.ts";
 import { readFlags } from "../../lib/cli/flags.ts";
 import { jobOf } from "../../lib/cli/job.ts";
 import { type Metric, openRun } from "../../lib/mod.ts";
-import { offline, startMirror } from "./mirror.ts";
 import { replying } from "../support/scripted.ts";
+import { offline, startMirror } from "./mirror.ts";
 
 const job = (...args: string[]) => jobOf(readFlags([...args, "--base-url", "http://127.0.0.1:9/v1"]));
 

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { type BenchmarkOptions, loadBenchmark } from "../../lib/benchmarks/load.ts";
 import { type Benchmark, type BenchmarkName, evaluate, type Message } from "../../lib/mod.ts";
-import type { Reply } from "../../lib/models/model.ts";
-import { offline, startMirror } from "./mirror.ts";
-import type { ChatRequest } from "../../lib/models/model.ts";
+import type { ChatRequest, Reply } from "../../lib/models/model.ts";
 import { calling, replying } from "../support/scripted.ts";
+import { offline, startMirror } from "./mirror.ts";
 
 async function load(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
   await using server = startMirror();

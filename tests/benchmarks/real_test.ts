@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { checkExamples, checkSplits } from "../../lib/examples/split.ts";
 import { type BenchmarkName, evaluate, type Example, loadBenchmark, split } from "../../lib/mod.ts";
 import type { Reply } from "../../lib/models/model.ts";
-import { compile } from "../../lib/workflow/task.ts";
+import { compile } from "../../lib/program/task.ts";
 import { sampleTable } from "../agreement/sample.ts";
-import { labelOf, REAL } from "./real.ts";
 import { calling, replying } from "../support/scripted.ts";
+import { labelOf, REAL } from "./real.ts";
 
 const from = Deno.env.get("REFLECTORY_DATA"), skipped = from ? "" : " (skipped: REFLECTORY_DATA names no folder)";
 

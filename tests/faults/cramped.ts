@@ -6,7 +6,7 @@ import { appendFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { exportRun, loadRun } from "reflectory";
 import { download } from "../../lib/models/download.ts";
-import { appendLines, readLines } from "../../lib/run/lines.ts";
+import { appendLines, readLines } from "../../lib/store/lines.ts";
 import { scratch, scripted, toy, toyRun } from "../support/scripted.ts";
 
 const [mode, small] = Deno.args, filler = `${small}/filler`, PADDING = " ".repeat(8e6);

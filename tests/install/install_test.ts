@@ -3,8 +3,10 @@ import { cpSync, existsSync, globSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadRun, published } from "reflectory";
+import { setUpJupyter } from "../../lib/cli/jupyter.ts";
 import { finished, ROOT } from "../support/cli.ts";
-import { scratch } from "../support/scripted.ts";
+import { cellsOf, shown } from "../support/notebook.ts";
+import { journalOf, scratch, serve, toy, toyExamples } from "../support/scripted.ts";
 import * as tiny from "../support/tiny.ts";
 
 const jsonOf = (file: string) => JSON.parse(Deno.readTextFileSync(join(ROOT, file)));

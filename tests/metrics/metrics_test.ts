@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { evaluate, exactMatch, judge, labelSet, type Metric, multipleChoice, tokenF1 } from "reflectory";
 import { readGrade } from "../../lib/metrics/judge.ts";
-import reference from "../fixtures/reference.json" with { type: "json" };
 import { scripted } from "../support/scripted.ts";
+import reference from "../fixtures/reference.json" with { type: "json" };
 
 const grade = async (metric: Metric, output: string, target: unknown) =>
   await metric.score(output, { id: "1", input: "q", target });

@@ -5,8 +5,8 @@ import * as fc from "fast-check";
 import { embedded } from "reflectory";
 import { withToolCalls } from "../../lib/models/embedded/engine.ts";
 import { encodings } from "../../lib/models/embedded/quantize.ts";
-import { chatTokenizer } from "../../lib/models/embedded/template.ts";
 import { locate } from "../../lib/models/embedded/source.ts";
+import { chatTokenizer } from "../../lib/models/embedded/template.ts";
 import { scratch, serve } from "../support/scripted.ts";
 
 Deno.test("a quantized block decodes to within a step of its weights", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { candidateTable, exportRun, labelSet, loadRun, outcomeTable, paretoSearch, split } from "reflectory";
-import { emptyProposal } from "../../lib/workflow/step.ts";
+import { emptyProposal } from "../../lib/optimizers/step.ts";
 import {
   isReflection,
   journalOf,

@@ -4,8 +4,8 @@ import { mean } from "simple-statistics";
 import { bootstrapInterval, tangoInterval } from "../../lib/statistics/intervals.ts";
 import { normalQuantile, tQuantile } from "../../lib/statistics/quantiles.ts";
 import { sample, seeded, weightedChoice } from "../../lib/statistics/random.ts";
-import reference from "../fixtures/reference.json" with { type: "json" };
 import { near } from "../support/near.ts";
+import reference from "../fixtures/reference.json" with { type: "json" };
 
 Deno.test("quantiles match SciPy's", () => {
   for (const [p, z] of reference.normal) near(normalQuantile(p), z);

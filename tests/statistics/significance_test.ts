@@ -6,8 +6,8 @@ import { normalTails, tTails } from "../../lib/statistics/quantiles.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { ranks } from "../../lib/statistics/ranks.ts";
 import { benjaminiHochberg, friedman, holm, mcNemar } from "../../lib/statistics/significance.ts";
-import reference from "../fixtures/reference.json" with { type: "json" };
 import { near } from "../support/near.ts";
+import reference from "../fixtures/reference.json" with { type: "json" };
 
 Deno.test("p-values and their adjustments match SciPy's", () => {
   const { ps, ...adjusted } = reference.adjusted;

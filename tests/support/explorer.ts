@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import { loadRun } from "reflectory";
-import { Journal } from "../../lib/run/journal.ts";
 import { sample, seeded } from "../../lib/statistics/random.ts";
+import { Journal } from "../../lib/store/journal.ts";
 
 /** A run that has these steps. What a step leaves out is empty. */
 export function written(folder: string, data: any, steps: any[], more = {}) {

@@ -1,0 +1,148 @@
+import { TOLERANCE } from "../metrics/metric.ts";
+import { roughTokens } from "../models/model.ts";
+import { calibration } from "../optimizers/history.ts";
+import { emptyProposal, type Scores } from "../optimizers/step.ts";
+import type { Cost } from "../program/cost.ts";
+import { type Attribution, type Fate, type Pruning, readAblations, storeAblation } from "../store/ablations.ts";
+import type { Journal } from "../store/journal.ts";
+import { digest } from "../text/digest.ts";
+import { attribute } from "./attribute.ts";
+import type { AblationOptions, Ablator, Place } from "./sentence-scorer.ts";
+
+/** What `run.prune()` takes. */
+export interface PruneOptions extends AblationOptions {
+  /** A sentence that holds any of these phrases stays. */
+  keep?: readonly string[];
+  /** The loss of score, from 0 to 1, that counts as none: by default, the noise between two passes of one prompt. */
+  tolerance?: number;
+}
+
+type Priced = Scores & { cost: Cost };
+
+/** The candidate to prune if none is named: the best, or what that was cut from if the same nodes were pruned before. */
+export function uncut({ folder, history: { chosen } }: Journal, node?: string): number {
+  const made = readAblations(folder, "pruning").filter(({ candidate, best }) => candidate === chosen && best);
+  return made.findLast(({ options }) => options.node === node)?.from ?? chosen;
+}
+
+/** Cuts a candidate down to the sentences that its score needs, and enters what is left in the journal. */
+export async function prune(
+  ablator: Ablator,
+  journal: Journal,
+  { calls: budget, node, keep = [], tolerance: given }: PruneOptions & { calls: number },
+): Promise<Pruning> {
+  const { candidate: { id: from, prompts }, places, examples } = ablator, pass = ablator.price(examples.length);
+  checkPruning(places, keep, given);
+  const options = { node, keep: [...keep], tolerance: given }, asked = digest([prompts, options, budget]);
+  const earlier = readAblations(journal.folder, "pruning")
+    .find((made) => made.from === from && digest([made.prompts, made.options, made.budget]) === asked);
+  if (earlier) return earlier;
+
+  const stored = storedEffects(ablator, journal.folder), least = (stored ? 4 : 8) * pass;
+  if (budget < least) throw new RangeError(`Pruning takes at least ${least} calls, and the budget allows ${budget}.`);
+  const measured = stored ?? storeAblation(journal.folder, await attribute(ablator, Math.floor(budget / 2)));
+  const rowOf = (place: Place) =>
+    measured.rows.find((row) => row.node === place.node && row.sentence === place.sentence)!;
+
+  const whole = await ablator.score(`Scoring candidate ${from} whole`, []);
+  const known = journal.history.calibrations.get(from)?.outcomes;
+  const again = await ablator.score(`Calibrating candidate ${from}`, [], { draw: "calibration", known });
+  const tolerance = given ?? noise(ablator, whole, again);
+  // An effect that was measured on a part of the examples is that much noisier.
+  const doubt = tolerance * Math.sqrt(examples.length / measured.examples) + TOLERANCE;
+
+  const reasons = new Map(places.map((place): [Place, Fate["reason"]] => {
+    const { effect } = rowOf(place);
+    if (place.required) return [place, "required"];
+    if (keep.some((phrase) => place.text.includes(phrase))) return [place, "asked for"];
+    return [place, effect !== null && effect > 2 * doubt ? "needed" : "not tried"];
+  }));
+  const effectOf = (place: Place) => rowOf(place).effect!;
+  const suspects = places.filter((place) => reasons.get(place) === "not tried" && effectOf(place) !== null)
+    .reverse().sort((a, b) => effectOf(a) - effectOf(b));
+
+  let gone: Place[] = [], current = whole;
+  const holds = (scores: Scores) =>
+    10 * scores.n >= 9 * examples.length &&
+    [whole, current].every((bar) => (ablator.compare(bar, scores).gain ?? -1) >= -tolerance - TOLERANCE);
+  // Each cut is scored on top of those before it, so of two sentences that stand in for each other, one stays.
+  const cut = async (group: readonly Place[]): Promise<void> => {
+    if (group.length === 0 || ablator.calls + 2 * pass > budget) return; // One pass is kept for the calibration.
+    const next = [...gone, ...group], empties = Object.values(ablator.without(next)).includes("");
+    const scores = !empties && await ablator.score(`Trying without ${next.length} of ${places.length} sentences`, next);
+    if (scores && holds(scores)) {
+      [gone, current] = [next, scores];
+      for (const place of group) reasons.set(place, rowOf(place).finding === "harmful" ? "harmful" : "not needed");
+    } else if (group.length === 1) reasons.set(group[0], empties ? "required" : "needed");
+    else for (const half of [group.slice(0, group.length >> 1), group.slice(group.length >> 1)]) await cut(half);
+  };
+  // Those that seem to harm go apart from the rest, or their gain could hide the loss of one that is needed.
+  await cut(suspects.filter((place) => effectOf(place) < -doubt));
+  await cut(suspects.filter((place) => Math.abs(effectOf(place)) <= doubt));
+  for (const place of suspects.filter((place) => effectOf(place) > doubt)) await cut([place]);
+
+  const { before, after, low, high, n } = ablator.compare(whole, current);
+  const candidate = gone.length > 0 ? await enter(ablator, journal, gone, uncut(journal, node) === from) : from;
+  const rows = places.map((place) => {
+    const { node, sentence, text, effect } = rowOf(place);
+    return { node, sentence, text, kept: !gone.includes(place), reason: reasons.get(place)!, effect };
+  });
+  return storeAblation(journal.folder, {
+    ...{ kind: "pruning", candidate, from, prompts, options, best: journal.history.chosen === candidate },
+    ...{ before, after, low, high, n, tolerance, tokens: tokensOf(ablator, gone, whole, current) },
+    ...{ calls: ablator.calls, budget, rows },
+  });
+}
+
+function checkPruning(places: readonly Place[], keep: readonly string[], tolerance: number = 0): void {
+  if (!(tolerance >= 0 && tolerance < 1)) {
+    throw new RangeError(`'tolerance' must be a score from 0 to below 1, such as 0.02: received ${tolerance}`);
+  }
+  if (!Array.isArray(keep)) throw new TypeError(`'keep' must be a list of phrases: received ${keep}`);
+  const stray = keep.find((phrase) => !places.some(({ text }) => text.includes(phrase)));
+  if (stray !== undefined) throw new RangeError(`Cannot keep "${stray}": no sentence of the prompt holds it.`);
+}
+
+/** The latest attribution of these prompts that measured each of the sentences. */
+function storedEffects({ candidate, places }: Ablator, folder: string): Attribution | undefined {
+  return readAblations(folder, "attribution").findLast(({ prompts, rows }) =>
+    digest(prompts) === digest(candidate.prompts) &&
+    places.every(({ node, sentence, text }) =>
+      rows.some((row) =>
+        row.node === node && row.sentence === sentence && row.text === text && row.finding !== "not measured"
+      )
+    )
+  );
+}
+
+/** Half the width of the interval between two passes of one prompt, or none if the model repeats itself. */
+function noise(ablator: Ablator, first: Scores, second: Scores): number {
+  const { low, high, better, worse } = ablator.compare(first, second);
+  return better + worse === 0 || low === null ? 0 : (high! - low) / 2;
+}
+
+/** Calibrates the shorter prompt as a candidate. If it was cut from the best, it takes that place even without a gain. */
+async function enter(ablator: Ablator, journal: Journal, gone: readonly Place[], ofBest: boolean): Promise<number> {
+  const { history } = journal, { candidate: { id: from }, places, setup: { program: { metric } } } = ablator;
+  const step = emptyProposal(history.chosen, [from]), { id } = history.admit(step, ablator.without(gone), [from]);
+  const { cost, ...scores } = await ablator.score(`Calibrating candidate ${id}`, gone, { draw: "calibration" });
+  if (id === history.chosen && history.calibrations.has(id)) return id;
+  step.accepted.push(id);
+  step.evaluations.push(calibration(id, scores));
+  const inherits = ofBest && step.evaluations[0].status !== "dropped";
+  const stored = journal.append({
+    ...{ kind: "edit", iteration: history.iterations, ...step, cost } as const,
+    chosen: inherits ? id : history.after(step, metric),
+    note: `Pruning cut ${gone.length} of ${places.length} sentences from candidate ${from}.`,
+  });
+  ablator.emit({ kind: "step", step: stored });
+  return id;
+}
+
+function tokensOf(ablator: Ablator, gone: readonly Place[], whole: Priced, pruned: Priced): Pruning["tokens"] {
+  const estimated = [whole, pruned].some(({ cost: { task } }) => !task || task.unmetered > 0);
+  const [before, after] = estimated
+    ? [[], gone].map((places) => roughTokens(Object.values(ablator.without(places)).join("")))
+    : [whole, pruned].map(({ cost, n }) => Math.round(cost.task!.input / Math.max(1, n)));
+  return { before, after, saved: before - after, estimated };
+}

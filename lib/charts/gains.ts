@@ -1,0 +1,107 @@
+import * as Plot from "@observablehq/plot";
+import type { ColumnTable } from "arquero";
+import { correlation, gridOf } from "../analysis/comparisons.ts";
+import type { Result } from "../analysis/results.ts";
+import { distinct, rowsOf } from "../analysis/rows.ts";
+import { counted, points } from "../text/numbers.ts";
+import { around, type Caption, CENTRED, type Figure, figure, type Key, keysFor, widest, withR } from "./figure.ts";
+import { intervalPanels } from "./intervals.ts";
+import { looksOf } from "./looks.ts";
+
+/** Each run's calibration gain against its test gain, from a table of results. */
+export function transferChart(
+  results: ColumnTable,
+  { source, title = "Calibration gain against test gain" }: Caption = {},
+): Figure {
+  const rows = rowsOf<Result>(results, "task", "calibrationGain", "gain", "changed")
+    .filter(({ calibrationGain, gain }) => calibrationGain !== null && gain !== null);
+  const domain = around(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain])), r = correlation(results);
+  const legend = keysFor(distinct(rows, "task")).map((key) => ({ ...key, hollow: false }));
+  const axis = { ...CENTRED, domain, grid: true, ticks: 8 };
+  return figure({
+    ...{ width: 560, height: 520, marginLeft: 54, marginBottom: 44, marginTop: 8, marginRight: 38 },
+    x: { ...axis, label: "Calibration gain (points)" },
+    y: { ...axis, label: "Test gain (points)" },
+    marks: [
+      Plot.ruleX([0], { stroke: "#999" }),
+      Plot.ruleY([0], { stroke: "#999" }),
+      Plot.line(domain.map((end) => [end, end]), { strokeDasharray: "6 4", strokeWidth: 1 }),
+      legend.map(({ label, color, symbol }) =>
+        [true, false].map((changed) =>
+          Plot.dot(rows.filter((row) => row.task === label && row.changed === changed), {
+            ...{ x: "calibrationGain", y: "gain", r: 4.5, symbol, stroke: color },
+            ...{ fill: changed ? color : "#fff", fillOpacity: 0.7 },
+          })
+        )
+      ),
+    ],
+  }, {
+    ...{ title, source, legend },
+    note: `${counted(rows.length, "run")}${withR(r)}. Below the dashed line, ` +
+      "calibration promised more than the test gave. Hollow marks kept the seed prompt. Equal runs share a mark.",
+  });
+}
+
+const MEASURES: Record<string, string> = {
+  gain: "Test gain (points)",
+  calibrationGain: "Calibration gain (points)",
+  gap: "Calibration gap (points)",
+  score: "Test score (%)",
+};
+
+/** A column of the results, by default the test gain, for each optimizer and task. Seeds are averaged. */
+export function heatmapChart(
+  results: ColumnTable,
+  { column = "gain", source, title }: Caption & { column?: string } = {},
+): Figure {
+  const { optimizers, tasks, at } = gridOf(results, column), look = looksOf(optimizers);
+  const changes = gridOf(results, ({ changed }) => Number(changed ?? true));
+  const cells = optimizers.flatMap((optimizer) =>
+    tasks.map((task) => ({ optimizer, task, value: at(optimizer, task)! }))
+  )
+    .filter(({ value }) => value !== null);
+  const most = Math.max(1e-9, ...cells.map(({ value }) => Math.abs(value))), signed = /gain$|^gap$/i.test(column);
+  const marginLeft = 12 + widest(optimizers.map((name) => look(name).label));
+  const step = Math.max(420 / tasks.length, 64, widest(tasks) + 12);
+  const place = { x: "task", y: "optimizer" };
+  return figure({
+    ...{ width: marginLeft + step * tasks.length + 12, height: 30 * optimizers.length + 36 },
+    ...{ marginLeft, marginTop: 28, marginRight: 12, marginBottom: 8, padding: 0.04 },
+    x: { domain: tasks, axis: "top", label: null, tickSize: 0, tickFormat: String },
+    y: { domain: optimizers, label: null, tickSize: 0, tickFormat: (name: string) => look(name).label },
+    color: { type: "linear", domain: [-most, 0, most], range: ["#e08214", "#f7f7f7", "#08519c"] },
+    marks: [
+      Plot.cell(cells, { ...place, fill: "value" }),
+      [true, false].map((dark) =>
+        Plot.text(cells.filter(({ value }) => value > 0.6 * most === dark), {
+          ...place,
+          fill: dark ? "#fff" : "currentColor",
+          text: ({ optimizer, task, value }: typeof cells[number]) =>
+            (signed ? points(value / 100) : value.toFixed(1)) + (changes.at(optimizer, task) === 0 ? " †" : ""),
+        })
+      ),
+    ],
+  }, { title: title ?? MEASURES[column] ?? column, source, note: "† The seed prompt was kept." });
+}
+
+const KEPT: Key = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
+
+/** Each run's test gain with its 95% interval, in a panel for each task. */
+export function gainChart(
+  results: ColumnTable,
+  { source, title = "Test gains, with 95% intervals" }: Caption = {},
+): Figure {
+  type Row = Result & { seed?: number };
+  const all = rowsOf<Row>(results, "optimizer", "task", "gain", "low", "high", "holm", "changed");
+  const look = looksOf(distinct(all, "optimizer")), seeds = distinct(all, "seed").length > 1;
+  const rows = all.map((row) => ({
+    ...row,
+    name: look(row.optimizer).label + (seeds ? `, seed ${row.seed}` : ""),
+    panel: row.task,
+    key: row.changed ? undefined : KEPT,
+  }));
+  const note = `Each interval is for one run alone. Holm's adjustment allows for there being ${
+    counted(rows.length, "run")
+  }.`;
+  return intervalPanels(rows, "Test gain (points)", { title, source, note });
+}

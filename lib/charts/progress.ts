@@ -1,0 +1,87 @@
+import * as Plot from "@observablehq/plot";
+import type { RunRecord } from "../run/record.ts";
+import { type Html, picture } from "../text/html.ts";
+import { percent, points } from "../text/numbers.ts";
+import { toSvg } from "./svg.ts";
+
+const BLUE = "#3b6fd4";
+
+/** Each calibrated candidate's score by iteration, under the line of the best so far. */
+export function progressChart({ candidates, steps, iterations, data }: RunRecord): Html | undefined {
+  if (steps.length === 0) return undefined;
+  const dots = [
+    ...new Map(
+      steps.flatMap(({ kind, iteration, accepted, note }) =>
+        (kind === "seed" ? [0] : accepted).map((id) => [id, { ...candidates[id], iteration, note }] as const)
+      ).reverse(),
+    ).values(),
+  ].filter(({ score, dropped }) => score !== null && !dropped);
+  const best = steps.map(({ iteration, chosen }) => ({ iteration, score: candidates[chosen].score! }));
+  const scores = dots.map(({ score }) => score!), last = Math.max(iterations, 1);
+  const y = (row: { score: number | null }) => 100 * row.score!;
+  const nameOf = ({ id, origin, note }: typeof dots[number]) =>
+    id === 0 ? "seed" : origin === "edit" ? `${id} (${note ? "pruned" : "yours"})` : id;
+  const isPartial = ({ n, unscored }: typeof dots[number]) => n + unscored < data.calibration.length;
+  const dot = { x: "iteration", y, r: 4, stroke: BLUE, fill: "#fff" }, partial = dots.filter(isPartial);
+  const names = [...Map.groupBy(dots.toReversed(), (dot) => `${dot.iteration} ${dot.score}`).values()]
+    .map((same) => ({ ...same[0], name: same.map(nameOf).join(", ") }));
+  const svg = toSvg({
+    width: 640,
+    height: 270,
+    marginTop: 34,
+    marginBottom: 40,
+    marginRight: 30,
+    x: {
+      label: "Iteration",
+      labelAnchor: "center",
+      labelArrow: false,
+      domain: [0, last],
+      insetLeft: 44,
+      ticks: Math.min(last, 10),
+      tickFormat: "d",
+    },
+    y: {
+      label: "Calibration score (%) of each candidate; the line is the best so far" +
+        (partial.length > 0 ? "; a diamond is on part of the set" : ""),
+      labelArrow: false,
+      domain: [Math.max(0, 100 * Math.min(...scores) - 5), Math.min(100, 100 * Math.max(...scores) + 5)],
+      insetTop: 10,
+      nice: true,
+      ticks: 5,
+      grid: true,
+    },
+    marks: [
+      Plot.line(best, { x: "iteration", y, curve: "step-after", stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(dots.filter((one) => !isPartial(one)), dot),
+      partial.length > 0 ? Plot.dot(partial, { ...dot, symbol: "diamond" }) : null,
+      dots.length <= 40
+        ? Plot.text(names, { x: "iteration", y, text: "name", dx: -7, dy: -9, textAnchor: "end" })
+        : null,
+    ],
+  });
+  return picture(
+    svg,
+    `The best calibration score went from ${percent(best[0].score)} to ${percent(best.at(-1)!.score)}.`,
+  );
+}
+
+/** A gain and its interval, against zero. */
+export function intervalChart(gain: number, low: number, high: number): Html {
+  const at = (value: number) => 100 * value, domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
+  const label = { x: at, text: points, fill: "currentColor", stroke: "#fff" };
+  const svg = toSvg({
+    width: 640,
+    height: 110,
+    marginBottom: 40,
+    x: { label: "Held-out gain (points)", labelAnchor: "center", labelArrow: false, domain, inset: 60, ticks: 8 },
+    marks: [
+      Plot.ruleX([0], { strokeDasharray: "3 3" }),
+      Plot.ruleY([0], { y: null, x1: at(low), x2: at(high), stroke: BLUE, strokeWidth: 3 } as Plot.RuleYOptions),
+      Plot.dot([gain], { x: at, r: 6, fill: BLUE }),
+      Plot.text([gain], { ...label, dy: -16, fontWeight: "bold" }),
+      Plot.text([low], { ...label, dx: -9, textAnchor: "end" }),
+      Plot.text([high], { ...label, dx: 9, textAnchor: "start" }),
+    ],
+  });
+  return picture(svg, `A gain of ${points(gain)} points, with an interval from ${points(low)} to ${points(high)}.`);
+}

@@ -1,0 +1,107 @@
+import { batchChart } from "../charts/iterations.ts";
+import { intervalChart, progressChart } from "../charts/progress.ts";
+import type { Spending } from "../models/meter.ts";
+import { copiedSpans } from "../reflection/copies.ts";
+import type { Estimate, Range } from "../run/estimate.ts";
+import type { RunRecord, Standing } from "../run/record.ts";
+import type { Verdict } from "../run/verdict.ts";
+import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
+import { counted, percent, points } from "../text/numbers.ts";
+import { standing } from "./step.ts";
+
+/** A run so far: its chart, its tallies and its best prompt. */
+export function runView(run: RunRecord): View {
+  const { optimizer, model, reflector } = run.settings, { best } = run;
+  const models = model.name + (reflector.name === model.name ? "" : `, rewritten by ${reflector.name}`);
+  const title = `${optimizer.name} on ${models}: ${counted(run.iterations, "iteration")}`;
+  return {
+    text: [title, tally(run), standing(best)].join("\n"),
+    html: card(
+      title,
+      runChart(run),
+      line(tally(run)),
+      topic(best.score === null ? "Now." : "Best so far.", standing(best)),
+      prompt(best, run),
+    ),
+  };
+}
+
+/** Calibration scores by iteration; or the batches' scores, if the optimizer chooses without calibrating. */
+export function runChart(run: RunRecord): Content {
+  const { candidates, steps } = run;
+  return steps.every(({ chosen }) => candidates[chosen].score !== null) ? progressChart(run) : batchChart(run);
+}
+
+/** How the proposals fared, and what they cost. */
+export function tally({ proposals: { asked, parsed, accepted }, spent }: RunRecord): string {
+  return `Proposals: ${asked} asked for, ${parsed} parsed, ${accepted} accepted. ${spending(spent)}`;
+}
+
+/** One candidate. */
+export function candidateView(candidate: Standing, run: RunRecord): View {
+  return { text: candidate.prompt, html: card(standing(candidate), prompt(candidate, run)) };
+}
+
+function prompt(candidate: Standing, { data, settings }: RunRecord): Content {
+  const copies = copiedSpans(candidate.prompt, data.train, settings.task.prompt);
+  return [
+    block(candidate.prompt),
+    copies.slice(0, 10).map(({ example, text }) =>
+      line(badge("copied", "bad"), ` “${text}” is in training example ${example}.`)
+    ),
+    copies.length > 10 && line(`It shares words with ${copies.length - 10} more.`),
+  ];
+}
+
+function spending({ calls, tokens, dollars, minutes, unmetered, unpriced }: Spending): string {
+  const money = dollars > 0 ? `, ${unpriced > 0 ? "at least " : ""}${cash(dollars)}` : "";
+  const unknown = unmetered > 0 ? ` (${counted(unmetered, "call")} gave no count)` : "";
+  return `Spent: ${counted(calls, "call")}, ${unmetered > 0 ? "at most " : ""}${
+    counted(tokens, "token")
+  }${unknown}${money}, ${minutes.toFixed(1)} minutes.`;
+}
+
+function cash(dollars: number): string {
+  return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 4 : 2)}`;
+}
+
+/** The verdict and its figures. */
+export function verdictView(verdict: Verdict): View {
+  const { sentence, finding, gain, low, high, method } = verdict;
+  const rows = finding === "unchanged" ? [] : [
+    ["Calibration gain", points(verdict.calibrationGain), "what the search saw"],
+    ["Calibration gap", points(verdict.calibrationGap), "the calibration gain less the held-out gain"],
+    ["Beneficial corrections", percent(verdict.beneficial), "of the seed's wrong answers became right"],
+    ["Adverse corrections", percent(verdict.adverse), "of the seed's right answers became wrong"],
+  ];
+  const tint = finding === "gain" ? "good" : finding === "loss" ? "bad" : "plain";
+  return {
+    text: [sentence, ...rows.map(([name, value, meaning]) => `  ${name.padEnd(22)} ${value.padStart(6)}  ${meaning}`)]
+      .join("\n"),
+    html: card(
+      ["Verdict ", badge(finding, tint)],
+      line(sentence),
+      method && intervalChart(gain!, low!, high!),
+      rows.length > 0 && table(["measure", "value", "meaning"], rows),
+    ),
+  };
+}
+
+/** What a run will take. */
+export function estimateView({ iterations, calls, tokens, dollars, warnings }: Estimate): View {
+  const span = ({ least, most }: Range, write = (n: number) => n.toLocaleString("en")) =>
+    least === most ? write(least) : `${write(least)} to ${write(most)}`;
+  const money = !dollars
+    ? " (no price is set)"
+    : dollars.most > 0
+    ? `, and about ${span(dollars, cash)}`
+    : ", at no charge";
+  const rough = (n: number) => n.toLocaleString("en", { maximumSignificantDigits: 2 });
+  const text = `${counted(iterations, "iteration")} and the test will take ${span(calls)} calls, with about ${
+    span(tokens, rough)
+  } tokens${money}.`;
+  return {
+    text: [text, ...warnings.map((warning) => `Warning: ${warning}`)].join("\n"),
+    html: card("Estimate", line(text), warnings.map((warning) => line(badge("warning", "bad"), ` ${warning}`))),
+  };
+}

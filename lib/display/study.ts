@@ -1,0 +1,45 @@
+import { sum } from "simple-statistics";
+import type { StudyRecord } from "../study/record.ts";
+import { badge, card, fold, type Html, line, table, type View } from "../text/html.ts";
+import { counted, percent, points } from "../text/numbers.ts";
+
+/** Whose numbers a study's are: its models, and its sizes. */
+export function provenance({ runs }: StudyRecord): string {
+  const list = (names: string[]) => [...new Set(names)].join(", ");
+  const models = list(runs.map(({ run }) => run.settings.model.name));
+  const reflectors = list(runs.map(({ run }) => run.settings.reflector.name));
+  const whose = runs.every(({ run }) => run.settings.redacted) ? "Recorded runs" : "Your runs";
+  return `${whose} of ${models}${reflectors === models ? "" : `, rewritten by ${reflectors}`}`;
+}
+
+/** How many runs are tested. */
+export function completion({ runs }: StudyRecord): string {
+  return `${runs.filter(({ run }) => run.tests.length > 0).length} of ${counted(runs.length, "run")} tested`;
+}
+
+/** A study so far: its tallies, and a row for each run. */
+export function studyView(study: StudyRecord): View {
+  const [asked, parsed, accepted] = (["asked", "parsed", "accepted"] as const)
+    .map((key) => sum(study.runs.map(({ run }) => run.proposals[key])));
+  const share = (part: number) => asked > 0 ? ` (${percent(part / asked)})` : "";
+  // An optimizer may accept candidates that no rewrite gave, and then a share of the rewrites means nothing.
+  const rewritten = study.runs.every(({ run }) => run.proposals.accepted <= run.proposals.parsed);
+  const tally = `Proposals: ${asked} asked for, ${parsed} parsed${share(parsed)}, ${accepted} accepted${
+    rewritten ? share(accepted) : ""
+  }.`;
+  const title = `${provenance(study)}: ${completion(study)}`;
+  return { text: `${title}\n${tally}`, html: card(title, line(tally), runsTable(study)) };
+}
+
+/** Each run's state. A long list is folded away. */
+function runsTable({ runs }: StudyRecord): Html {
+  const rows = runs.map(({ task, optimizer, seed, run }) => {
+    const { verdict, proposals: { asked, parsed, accepted } } = run;
+    const tint = verdict?.finding === "gain" ? "good" : verdict?.finding === "loss" ? "bad" : "plain";
+    const interval = verdict?.method ? ` (${points(verdict.low)} to ${points(verdict.high)})` : "";
+    const result = verdict ? [points(verdict.gain) + interval, badge(verdict.finding, tint)] : ["", ""];
+    return [task, optimizer, seed, run.iterations, `${asked} / ${parsed} / ${accepted}`, ...result];
+  });
+  const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "taken alone"];
+  return runs.length > 20 ? fold("Every run", table(head, rows)) : table(head, rows);
+}

@@ -1,0 +1,14 @@
+// The tables that users are given.
+export { lengthTable, sharedTable } from "../analysis/across.ts";
+export { blameTable } from "../analysis/blame.ts";
+export { correlation, differenceTable, wideTable } from "../analysis/comparisons.ts";
+export { costTable, ratioTable } from "../analysis/costs.ts";
+export { curveTable } from "../analysis/curve.ts";
+export { errorTable } from "../analysis/errors.ts";
+export { copyTable, repeatTable } from "../analysis/memorisation.ts";
+export { powerTable, significanceTable } from "../analysis/power.ts";
+export { friedmanTest } from "../analysis/friedman.ts";
+export { resultTable } from "../analysis/results.ts";
+export { rounded } from "../analysis/rows.ts";
+export { candidateTable, outcomeTable } from "../analysis/tables.ts";
+export { versusTable } from "../analysis/versus.ts";

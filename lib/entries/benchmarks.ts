@@ -1,0 +1,1 @@
+export { constraintsMet } from "../benchmarks/graders/ifbench.ts";

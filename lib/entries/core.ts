@@ -1,0 +1,225 @@
+/**
+ * Reflectory improves a prompt from labelled examples, one visible step at a time, and says whether the gain is real.
+ *
+ * @module
+ */
+import { ColumnTable } from "arquero";
+import type { Benchmark } from "../benchmarks/benchmark.ts";
+import { type BenchmarkName, type BenchmarkOptions, loadBenchmark as fetchBenchmark } from "../benchmarks/load.ts";
+import { workflowView } from "../display/graph.ts";
+import { screen, transferProgress } from "../display/screen.ts";
+import { examplesView, splitsView, tableView } from "../display/tables.ts";
+import type { Example, Splits } from "../examples/example.ts";
+import { type Columns, type ExampleSource, readExamples as read } from "../examples/read.ts";
+import { split as splitExamples, type SplitOptions } from "../examples/split.ts";
+import { embedded as load, type EmbeddedModel, type EmbeddedOptions } from "../models/embedded.ts";
+import { embedder as loadEmbedder, type EmbedderOptions, type LocalEmbedder } from "../models/embedder.ts";
+import { displayAs, inKernel, interruptSignal } from "../output/kernel.ts";
+import { readFindings, type Rewriting } from "../papers/answer-free/findings.ts";
+import { type RewritingOptions, runRewriting as experiment } from "../papers/answer-free/run.ts";
+import { layered as layer, type LayerOptions } from "../program/layered.ts";
+import type { Task } from "../program/task.ts";
+import { blueprintOf, workflow as declare, type WorkflowOptions } from "../program/workflow.ts";
+import {
+  evaluate as score,
+  type Evaluated,
+  type EvaluateOptions,
+  headToHead as duel,
+  type HeadToHeadOptions,
+} from "../run/evaluate.ts";
+import { RunRecord } from "../run/record.ts";
+import { Run } from "../run/run.ts";
+import type { RunOptions } from "../run/setup.ts";
+import { Journal } from "../store/journal.ts";
+import type { StudyOptions } from "../study/grid.ts";
+import { StudyRecord } from "../study/record.ts";
+import { Study } from "../study/study.ts";
+
+export { expectedCalls } from "../examples/calls.ts";
+export { multipleChoice } from "../metrics/choice.ts";
+export { rankMatch, wasserstein } from "../metrics/distribution.ts";
+export { judge } from "../metrics/judge.ts";
+export { labelSet } from "../metrics/labels.ts";
+export { mathEquivalence } from "../metrics/math.ts";
+export { retrievalAndGeneration } from "../metrics/retrieval.ts";
+export { exactMatch, tokenF1 } from "../metrics/text.ts";
+export { toolCall } from "../metrics/tools.ts";
+export { endpoint } from "../models/endpoint.ts";
+export { CapReached } from "../models/meter.ts";
+export { bm25 } from "../retrieval/bm25.ts";
+export { embeddings } from "../retrieval/embeddings.ts";
+export { retrievalWorkflow } from "../program/retrieving.ts";
+
+export type { Example, Input, Splits } from "../examples/example.ts";
+export type { Metric, MetricFunction, Score } from "../metrics/metric.ts";
+export type { Budget } from "../models/meter.ts";
+export type { Message, Model } from "../models/model.ts";
+export type { Retriever } from "../retrieval/retriever.ts";
+export type { RunEvent } from "../run/screen.ts";
+export type { Verdict } from "../run/verdict.ts";
+export type { FunctionNode, ModelNode } from "../program/workflow.ts";
+export type { Optimizer } from "../optimizers/optimizer.ts";
+export type { Step } from "../optimizers/step.ts";
+export type { Task } from "../program/task.ts";
+export type {
+  Benchmark,
+  BenchmarkName,
+  Rewriting,
+  RewritingOptions,
+  Run,
+  RunOptions,
+  RunRecord,
+  Study,
+  StudyOptions,
+  StudyRecord,
+};
+
+// In a kernel, Interrupt must never cost the user their variables, and any table that a cell ends in should show.
+if (inKernel()) {
+  interruptSignal();
+  displayAs(ColumnTable.prototype, tableView);
+}
+
+/**
+ * Reads examples from CSV, TSV, JSON, JSON Lines, Parquet or xlsx, from a list of objects, or from an Arquero table.
+ *
+ * ```ts
+ * import { readExamples } from "reflectory";
+ *
+ * const examples = await readExamples([{ text: "Where is my parcel?", team: "Shipping" }], { input: "text", target: "team" });
+ * ```
+ */
+export async function readExamples(source: ExampleSource, columns: Columns): Promise<Example[]> {
+  return displayAs(await read(source, columns), examplesView);
+}
+
+/**
+ * A public benchmark's task and examples. It is downloaded once, unless `from` names a folder that holds it.
+ *
+ * ```ts ignore
+ * import { loadBenchmark } from "reflectory";
+ *
+ * const { task, examples } = await loadBenchmark("hotpotqa", { variant: "top-three" });
+ * ```
+ */
+export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
+  const signal = inKernel() ? interruptSignal() : undefined;
+  const benchmark = await fetchBenchmark(name, { progress: transferProgress(), signal, ...options });
+  displayAs(benchmark.examples, examplesView);
+  return displayAs(benchmark, ({ examples }) => examplesView(examples));
+}
+
+/**
+ * Splits examples at random into training, calibration and test: 100/150/150, or thirds of a smaller set. Examples
+ * with the same input or `group` stay together, and those that name their `split` go there.
+ *
+ * ```ts
+ * import { split } from "reflectory";
+ *
+ * const sums = Array.from({ length: 30 }, (_, i) => ({ id: `${i}`, input: `${i} + 1`, target: `${i + 1}` }));
+ * const { train, calibration, test } = split(sums, { sizes: [5, 10, 15], seed: 7 });
+ * ```
+ */
+export function split(examples: readonly Example[], options?: SplitOptions): Splits {
+  return displayAs(splitExamples(examples, options), splitsView);
+}
+
+/**
+ * A model that runs on this machine with no key, SmolLM3-3B by default. It is downloaded at the first call.
+ *
+ * ```ts
+ * import { embedded } from "reflectory";
+ *
+ * const tiny = embedded({ model: "HuggingFaceTB/SmolLM2-135M-Instruct", quantization: "Q8_0" });
+ * ```
+ */
+export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
+  return load({ progress: transferProgress(), ...options });
+}
+
+/** An embedding model that runs on this machine, all-MiniLM-L6-v2 by default. It is downloaded at the first call. */
+export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
+  return loadEmbedder({ progress: transferProgress(), ...options });
+}
+
+/**
+ * A task of several model calls and functions. Nodes run as soon as those they need have given their outputs.
+ *
+ * ```ts
+ * import { exactMatch, workflow } from "reflectory";
+ *
+ * const task = workflow({
+ *   metric: exactMatch(),
+ *   nodes: {
+ *     topic: { prompt: "Say in a few words what this ticket is about." },
+ *     team: { needs: ["topic"], prompt: "Name the team for this ticket." },
+ *   },
+ * });
+ * ```
+ */
+export function workflow(options: WorkflowOptions): Task {
+  return drawn(declare(options));
+}
+
+/**
+ * Makes a task of one prompt into the workflow of the GTBP paper. The nodes `hidden1` to `hiddenK` each write notes on
+ * the input, and `output` answers from the input and all the notes, with the task's own prompt and format.
+ *
+ * ```ts
+ * import { exactMatch, layered } from "reflectory";
+ *
+ * const task = layered({ prompt: "Answer the question.", metric: exactMatch() }, { hidden: 4, maxTokens: 300 });
+ * ```
+ */
+export function layered(task: Task, options?: LayerOptions): Task {
+  return drawn(layer(task, options));
+}
+
+function drawn(task: Task): Task {
+  return displayAs(task, ({ nodes }) => workflowView(blueprintOf(nodes!).nodes));
+}
+
+/** Starts a run in a folder, or resumes the one that is there. Nothing is spent until it is asked to work. */
+// deno-lint-ignore require-await
+export async function openRun(folder: string, options: RunOptions): Promise<Run> {
+  return Run.open(folder, options, screen);
+}
+
+/** Reads a run for analysis, with no model and no key. */
+// deno-lint-ignore require-await
+export async function loadRun(folder: string): Promise<RunRecord> {
+  return new RunRecord(Journal.read(folder), screen);
+}
+
+/** Starts a grid of runs in a folder, or resumes the one that is there. Nothing is spent until `finish()`. */
+// deno-lint-ignore require-await
+export async function openStudy(folder: string, options: StudyOptions): Promise<Study> {
+  return new Study(folder, options, screen);
+}
+
+/** Reads a study, or a copy that `save()` wrote, with no model and no key. */
+// deno-lint-ignore require-await
+export async function loadStudy(folder: string): Promise<StudyRecord> {
+  return StudyRecord.read(folder, screen);
+}
+
+/** Rewrites questions from answer-free context, and has models answer them in every condition. Calling it again resumes it. */
+export function runRewriting(folder: string, options: RewritingOptions): Promise<Rewriting> {
+  return experiment(folder, options, screen);
+}
+
+/** Reads a finished rewriting experiment, or a copy that `save()` wrote, with no model and no key. */
+// deno-lint-ignore require-await
+export async function loadRewriting(folder: string): Promise<Rewriting> {
+  return readFindings(folder, screen);
+}
+
+/** Scores a task's prompt on some examples, without a search. */
+export function evaluate(options: EvaluateOptions): Promise<Evaluated> {
+  return score(options, screen);
+}
+
+/** Scores two prompts on the same examples, on any model. The one row has the second's gain, with a paired interval. */
+export function headToHead(options: HeadToHeadOptions): Promise<ColumnTable> {
+  return duel(options, screen);
+}

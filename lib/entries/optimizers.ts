@@ -1,0 +1,12 @@
+export { bootstrapFewShot } from "../optimizers/bootstrap.ts";
+export { flare } from "../optimizers/flare.ts";
+export { gepa } from "../optimizers/gepa.ts";
+export { gtbp } from "../optimizers/gtbp.ts";
+export { paretoSearch } from "../optimizers/pareto.ts";
+export { bestPractices } from "../optimizers/practices.ts";
+export { raceSearch } from "../optimizers/race.ts";
+export { racing } from "../optimizers/racing.ts";
+export { fewShot, zeroShot } from "../optimizers/shots.ts";
+export { strategies } from "../optimizers/parts/strategies.ts";
+export { syntheticRewrite } from "../optimizers/synthetic.ts";
+export type { Strategy } from "../optimizers/parts/strategies.ts";

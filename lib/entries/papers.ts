@@ -1,0 +1,17 @@
+export { afcPaper } from "../papers/answer-free/paper.ts";
+export { contrastMeans, contrastTable, fateTable, leakTable } from "../papers/answer-free/tables.ts";
+export { convergenceTable } from "../papers/gtbp/convergence.ts";
+export { gtbpPaper } from "../papers/gtbp/paper.ts";
+export { published } from "../papers/published.ts";
+export { rankTable, roundsTable } from "../papers/reflector/ranks.ts";
+export { reflectorPaper } from "../papers/reflector/paper.ts";
+export { deltaTable, leadTable, sweepTable } from "../papers/flare/tables.ts";
+export { alignmentChart, contrastChart, identityChart, violinChart } from "../papers/answer-free/charts.ts";
+export { convergenceChart } from "../papers/gtbp/convergence-chart.ts";
+export { groupChart } from "../papers/gtbp/figures.ts";
+export { followExample } from "../display/methods/gtbp.ts";
+export { radarChart, rankChart } from "../papers/reflector/charts.ts";
+export { authorship } from "../papers/answer-free/views.ts";
+export { deltaChart, sweepChart } from "../papers/flare/charts.ts";
+export { rewriteQuestion } from "../papers/answer-free/rewrite-question.ts";
+export { rewriteThenAnswer } from "../papers/answer-free/workflow.ts";

@@ -1,0 +1,104 @@
+import type { Evaluation, Reflection, Step, Trial } from "../../optimizers/step.ts";
+
+/** A place in `texts`. 0 is the empty text, and -1 one that was left out for lack of room. */
+export type Text = number;
+
+/** An evaluation, with a row for each example that was asked. An unscored one has a null score. */
+export interface Sheet {
+  examples: number[];
+  scores: (number | null)[];
+  replies: Text[];
+  feedback: Text[];
+  /** What the earlier nodes of a workflow gave. */
+  workings: Text[];
+}
+
+/** The sheets on which a parent and its child can be compared. */
+export interface Match {
+  before: number;
+  after: number;
+  on: Evaluation["purpose"];
+}
+
+/** A reflection. Its evidence is places in `examples`, and `sheet` has the parent's replies to them. */
+export interface Exchange extends Omit<Reflection, "evidence" | "messages" | "candidate"> {
+  evidence: number[];
+  sheet?: number;
+  messages: { role: string; text: Text }[];
+}
+
+/** A candidate. */
+export interface Member {
+  id: number;
+  parents: number[];
+  /** In the order of `nodes`. */
+  prompts: Text[];
+  words: number;
+  iteration: number;
+  origin: Step["kind"];
+  note?: string;
+  accepted: boolean;
+  state: "front" | "dominated" | "dropped" | "uncalibrated";
+  /** Null if it was dropped, as a score on part of the examples is not comparable. */
+  score: number | null;
+  /** Its score on the last batch that it answered. */
+  batch: number | null;
+  /** Its calibration. */
+  sheet?: number;
+  trial?: Trial;
+  /** One for each parent. */
+  matches: (Match | null)[];
+  /** Absent if they were left out for lack of room. */
+  exchanges?: Exchange[];
+  /** Whether there was room for all that explains it. */
+  whole?: boolean;
+}
+
+/** A run, as the browser gets it. */
+export interface Explored {
+  title: string;
+  redacted: boolean;
+  nodes: string[];
+  members: Member[];
+  best: number;
+  /** The candidate to open at. */
+  first: number;
+  choices: { at: number; chosen: number }[];
+  /** The calibration examples come first, and there are `columns` of them. */
+  examples: { id: string; input: Text; target: Text }[];
+  columns: number;
+  sheets: Sheet[];
+  /** Each text, as places in `lines`. */
+  texts: number[][];
+  lines: string[];
+}
+
+/** An example that two sheets both have a score for. */
+export interface Pair {
+  example: number;
+  rows: [before: number, after: number];
+  gain: number;
+}
+
+export function textOf({ texts, lines }: Explored, text: Text): string {
+  return texts[text].map((line) => lines[line]).join("\n");
+}
+
+export function pairsOf(before: Sheet, after: Sheet): Pair[] {
+  const rows = new Map(before.examples.map((example, row) => [example, row]));
+  return after.examples.flatMap((example, row): Pair[] => {
+    const other = rows.get(example) ?? -1, old = before.scores[other] ?? null, fresh = after.scores[row];
+    return old === null || fresh === null ? [] : [{ example, rows: [other, row], gain: fresh - old }];
+  });
+}
+
+/** A candidate and all that it descends from, the nearest first. */
+export function ancestry(members: readonly Member[], id: number): Set<number> {
+  const line = new Set([id]);
+  for (const one of line) for (const parent of members[one].parents) line.add(parent);
+  return line;
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}

@@ -1,0 +1,92 @@
+import { badge, block, type Content, html } from "../../text/html.ts";
+import { counted } from "../../text/numbers.ts";
+import { type Exchange, type Explored, type Match, type Member, textOf } from "./data.ts";
+import { promptChanges } from "./diff.ts";
+import { exampleView, leftOut } from "./examples.ts";
+import type { Folds } from "./folds.ts";
+import { changesOf, nameOf, tallyText } from "./wording.ts";
+
+/** A candidate against each of its parents, and then what made it. */
+export function detailView(run: Explored, folds: Folds, member: Member): Content {
+  const { id, parents, prompts, matches, exchanges, note } = member;
+  const named = (node: number) => run.nodes.length > 1 && html`<h5>${run.nodes[node]}</h5>`;
+  const whole = () => prompts.map((prompt, node) => [named(node), block(textOf(run, prompt))]);
+  if (parents.length === 0) return html`<h4>The prompt</h4>${whole()}`;
+
+  const diff = (parent: Member) => {
+    const kept = run.nodes.filter((_, node) => prompts[node] === parent.prompts[node]);
+    const changed = prompts.map((prompt, node) => {
+      const [before, after] = [parent.prompts[node], prompt].map((text) => textOf(run, text));
+      return before !== after && [named(node), promptChanges(folds, before, after)];
+    });
+    return [changed, kept.length > 0 && html`<p class="quiet">Unchanged: ${kept.join(", ")}.</p>`];
+  };
+  const byHand = member.origin === "edit" && !note;
+  const made = [
+    folds.fold("The whole prompt", whole),
+    html`<h4>What made it</h4>`,
+    note && html`<p>${note.replace(/^./, (letter) => letter.toUpperCase())}</p>`,
+    exchanges && exchangesView(run, folds, exchanges),
+    !member.whole && leftOut(run, id),
+    exchanges?.length === 0 &&
+    html`<p class="quiet">${byHand ? "It is a hand edit." : "The reflector had no part in it."}</p>`,
+  ];
+  return parents.map((parent, i) =>
+    // deno-fmt-ignore
+    html`<div class="pair"><section class="diff"><h4>What changed from
+      <button data-select="${parent}">${nameOf(parent).toLowerCase()}</button></h4>
+      ${diff(run.members[parent])}${i === parents.length - 1 && made}</section>
+      <section class="effect"><h4>What it did</h4><p>${tallyText(run, parent, matches[i])}</p>
+      ${matches[i] && effectView(run, folds, matches[i])}</section></div>`
+  );
+}
+
+export function effectView(run: Explored, folds: Folds, match: Match): Content {
+  const answers = [{ name: "Before", sheet: match.before }, { name: "After", sheet: match.after }];
+  return changesOf(run, match).map(({ name, pairs }, i) =>
+    pairs.length > 0 && html`<div class="${i === 0 ? "fixed" : "broke"}"><h5>${name} ${pairs.length}</h5>
+      ${folds.list(pairs, ({ example }) => exampleView(run, folds, example, answers), 3)}</div>`
+  );
+}
+
+/** The exchanges that wrote the prompts come first. Those that led up to them, which may be dozens, are folded away. */
+export function exchangesView(run: Explored, folds: Folds, exchanges: readonly Exchange[]): Content {
+  const writes = ({ purpose }: Exchange) => purpose === "rewrite" || purpose === "start";
+  const others = exchanges.filter((exchange) => !writes(exchange));
+  const view = (exchange: Exchange) => exchangeView(run, folds, exchange);
+  return [
+    exchanges.filter(writes).map(view),
+    others.length > 0 &&
+    folds.fold(`${counted(others.length, "other exchange")} with the reflector`, () => folds.list(others, view, 50)),
+  ];
+}
+
+export function exchangeView(run: Explored, folds: Folds, exchange: Exchange): Content {
+  const { purpose, node, evidence, sheet, messages, diagnosis, failure, cut, refused = [], copies = [] } = exchange;
+  const title = {
+    ...{ rewrite: "Rewrite", start: "First prompt", judge: "Judgement" },
+    ...{ review: "Review", example: "Synthetic example", target: "Target" },
+  }[purpose];
+  const answers = sheet === undefined ? [] : [{ name: "Parent", sheet }];
+  const examples = () => folds.list(evidence, (example) => exampleView(run, folds, example, answers), 50);
+  const turns = (some: typeof messages) =>
+    some.map(({ role, text }) => [
+      some.length > 1 && html`<h5>${role === "assistant" ? "Reflector" : "Sent"}</h5>`,
+      block(textOf(run, text)),
+    ]);
+  const answered = messages.at(-1)?.role === "assistant", sent = answered ? messages.slice(0, -1) : messages;
+  const remark = (label: string, text: string, tint: "bad" | "plain") => html`<p>${badge(label, tint)} ${text}</p>`;
+  return [
+    (run.nodes.length > 1 || purpose !== "rewrite") && html`<h5>${title}${run.nodes.length > 1 && `: ${node}`}</h5>`,
+    evidence.length > 0
+      ? folds.fold(`The evidence: ${counted(evidence.length, "example")}`, examples)
+      : html`<p class="quiet">The reflector was shown no examples.</p>`,
+    sent.length > 0 && folds.fold("What the reflector was sent", () => turns(sent)),
+    answered && folds.fold("What it said", () => turns(messages.slice(-1))),
+    diagnosis && remark("diagnosis", diagnosis, "plain"),
+    cut && remark("evidence cut", cut, "plain"),
+    failure && remark("failed", failure, "bad"),
+    refused.map((reason) => remark("not made", reason, "plain")),
+    copies.map(({ example, text }) => remark("copied", `“${text}” is from example ${example}.`, "bad")),
+  ];
+}

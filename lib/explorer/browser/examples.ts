@@ -1,0 +1,60 @@
+import { block, type Content, type Html, html } from "../../text/html.ts";
+import { type Explored, type Member, type Text, textOf } from "./data.ts";
+import type { Folds } from "./folds.ts";
+import { nameOf } from "./wording.ts";
+
+/** One candidate's outcome on an example, under a name. */
+export interface Answer {
+  name: string;
+  sheet: number;
+}
+
+/** A text from the run. A long one shows its two ends, since an answer tends to come last, and the whole in a fold. */
+export function passage(run: Explored, folds: Folds, text: Text): Content {
+  if (text < 0) return html`<span class="quiet">Left out, to keep the page small.</span>`;
+  const whole = textOf(run, text), letters = [...whole];
+  if (letters.length <= 300 && whole.split("\n").length <= 6) return html`<span class="text">${whole}</span>`;
+  const ends = letters.length <= 300 ? whole : [...letters.slice(0, 150), " … ", ...letters.slice(-90)].join("");
+  return [ends, folds.fold("In full", () => block(whole))];
+}
+
+export function scoreView(score: number | null): Html {
+  if (score === 1) return html`<span class="score right">✓ right</span>`;
+  if (score === 0) return html`<span class="score wrong">✗ wrong</span>`;
+  return html`<span class="score">${score === null ? "unscored" : Math.floor(1000 * score + 1e-6) / 1000}</span>`;
+}
+
+/** An example with its input and target, and the replies to it. */
+export function exampleView(run: Explored, folds: Folds, example: number, answers: readonly Answer[]): Html {
+  const { id, input, target } = run.examples[example];
+  // deno-fmt-ignore
+  const entry = (name: string, content: Content) => html`<dt>${name}</dt><dd>${content}</dd>`;
+  const replies = answers.map(({ name, sheet }) => {
+    const { examples, scores, replies, feedback, workings } = run.sheets[sheet];
+    const row = examples.indexOf(example), score = scores[row];
+    if (row < 0) return entry(name, html`<span class="quiet">Not asked: its race ended first.</span>`);
+    const texts = [
+      passage(run, folds, replies[row]),
+      feedback[row] > 0 && score !== 1 && html`<div class="quiet">${passage(run, folds, feedback[row])}</div>`,
+      workings[row] > 0 && folds.fold("What the earlier nodes gave", () => block(textOf(run, workings[row]))),
+    ];
+    return entry(name, [scoreView(score), " ", !run.redacted && texts]);
+  });
+  // deno-fmt-ignore
+  return html`<div class="example"><div><span class="id">${id}</span> ${passage(run, folds, input)}</div>
+    <dl>${target > 0 && entry("Target", passage(run, folds, target))}${replies}</dl></div>`;
+}
+
+/** A cell of the grid. */
+export function cellView(run: Explored, folds: Folds, { id, sheet }: Member, example: number): Content {
+  const wanting = run.sheets[sheet!].replies[run.sheets[sheet!].examples.indexOf(example)] < 0;
+  return [exampleView(run, folds, example, [{ name: nameOf(id), sheet: sheet! }]), wanting && leftOut(run, id)];
+}
+
+/** How to see what did not fit. */
+export function leftOut({ first }: Explored, id: number): Content {
+  if (id === first) return null; // It already had the first claim on the room.
+  // deno-fmt-ignore
+  return html`<p class="quiet">The run is too large for one page to hold all its text. For this candidate's, use
+    <code>explore(run, { candidate: ${id} })</code>.</p>`;
+}

@@ -1,0 +1,84 @@
+import { html } from "../../text/html.ts";
+import { percent } from "../../text/numbers.ts";
+import { ancestry, clamp, type Explored } from "./data.ts";
+import { type Chart, dots, HEIGHT, INK, kindOf, stroke, xy } from "./marks.ts";
+
+/** Where each candidate stands in the lineage. */
+export interface Tree {
+  places: { depth: number; row: number }[];
+  /** Each generation, and each candidate's children, from the top down. */
+  generations: number[][];
+  children: number[][];
+}
+
+/** Generations go from left to right. The line of the run's choice takes the top row, and other branches hang below. */
+export function treeOf({ members, best }: Explored): Tree {
+  const places = members.map(() => ({ depth: 0, row: 0 })), children = members.map((): number[] => []);
+  // A merge hangs from its deeper parent, so that both its edges point forward.
+  const stems = members.map(({ id, parents }) => {
+    const [stem = 0] = parents.toSorted((a, b) => places[b].depth - places[a].depth);
+    if (id > 0) places[id].depth = places[stem].depth + 1;
+    for (const parent of id > 0 ? new Set([stem, ...parents]) : []) children[parent].push(id);
+    return stem;
+  });
+  const weights = members.map(({ id }) => id === best ? 2 * members.length : 1);
+  for (let id = members.length - 1; id > 0; id--) weights[stems[id]] += weights[id];
+
+  const generations: number[][] = [];
+  for (const waiting = [0]; waiting.length > 0;) {
+    const id = waiting.pop()!, generation = generations[places[id].depth] ??= [];
+    places[id].row = Math.max(places[stems[id]].row, (places[generation.at(-1) ?? -1]?.row ?? -1) + 1);
+    generation.push(id);
+    children[id].sort((a, b) => weights[b] - weights[a]);
+    waiting.push(...children[id].filter((child) => stems[child] === id).reverse());
+  }
+  return { places, generations, children };
+}
+
+export function treeChart(run: Explored, { places, generations }: Tree, width: number, selected: number): Chart {
+  const rows = places.reduce((most, { row }) => Math.max(most, row), 0), depths = generations.length - 1;
+  const dx = Math.min(96, (width - 44) / depths), dy = Math.min(56, (HEIGHT - 36) / rows);
+  const r = clamp(Math.floor(Math.min(dx, dy) / 2) - 1, 1.5, 12), top = (HEIGHT - rows * dy) / 2 + (dy >= 46 ? 12 : 0);
+  const points = places.map(({ depth, row }) => ({ x: 22 + depth * dx, y: top + row * dy }));
+  const edges = (ids: Iterable<number>) =>
+    [...ids].flatMap((id) =>
+      run.members[id].parents.map((parent) => {
+        const from = points[parent], to = points[id], x = to.x - dx / 2;
+        return `M${xy(from)}C${xy({ x, y: from.y })} ${xy({ x, y: to.y })} ${xy(to)}`;
+      })
+    ).join("");
+  const numbers = r >= 8 && run.members.map((member) => {
+    const kind = kindOf(run, member), { x, y } = points[member.id], size = Math.min(12, r + 1);
+    const fill = kind === "best" ? "#1b1e23" : kind === "front" ? "#fff" : "currentColor";
+    // deno-fmt-ignore
+    return html`<text x="${x}" y="${y + 0.35 * size}" text-anchor="middle" font-size="${size}"
+      fill="${fill}">${member.id}</text>`;
+  });
+  const scores = dx >= 44 && dy >= 46 && run.members.map(({ id, score }) =>
+    // deno-fmt-ignore
+    score !== null && html`<text x="${points[id].x}" y="${points[id].y - r - 9}" text-anchor="middle" font-size="11"
+      opacity="0.75">${percent(score)}</text>`
+  );
+  const layers = [
+    stroke(edges(run.members.keys()), INK.grey, r < 3 ? 0.6 : 1.2, 0.55),
+    stroke(edges(ancestry(run.members, selected)), "currentColor", 2, 0.8),
+    dots(run, points, r, selected),
+    numbers,
+    scores,
+  ];
+  return { svg: html`${layers}`, points };
+}
+
+/** The candidate that an arrow key leads to. */
+export function treeMove(run: Explored, tree: Tree, id: number, key: string): number | undefined {
+  const generation = tree.generations[tree.places[id].depth], at = generation.indexOf(id);
+  const moves: Record<string, number> = {
+    ArrowLeft: run.members[id].parents[0] ?? id,
+    ArrowRight: tree.children[id][0] ?? id,
+    ArrowUp: generation[at - 1] ?? id,
+    ArrowDown: generation[at + 1] ?? id,
+    Home: 0,
+    End: run.best,
+  };
+  return moves[key];
+}

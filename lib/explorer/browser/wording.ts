@@ -1,0 +1,62 @@
+import { counted, percent } from "../../text/numbers.ts";
+import { type Explored, type Match, type Member, type Pair, pairsOf } from "./data.ts";
+
+export function nameOf(id: number): string {
+  return id === 0 ? "The seed prompt" : `Candidate ${id}`;
+}
+
+/** The run in a sentence or two. */
+export function summary({ members, best }: Explored): string {
+  const [seed] = members, { score } = members[best], count = counted(members.length, "candidate");
+  if (seed.score === null) return "The run has no steps yet.";
+  const start = `${count}. The seed scores ${percent(seed.score)} on calibration`;
+  if (best === 0) return `${start}, and is the run's choice.`;
+  const end = score === null ? "has not been calibrated" : `scores ${percent(score)}`;
+  return `${start}; the run's choice, candidate ${best}, ${end}.`;
+}
+
+export function caveat({ redacted }: Explored): string {
+  return redacted
+    ? "This is a redacted recording: it has prompts and scores, but no inputs, replies or reflections."
+    : "";
+}
+
+/** How a candidate fared. */
+export function standingText(run: Explored, { state, score, sheet, trial, accepted, batch, id }: Member): string {
+  if (sheet !== undefined) {
+    const { scores } = run.sheets[sheet], n = scores.filter((score) => score !== null).length;
+    const unscored = scores.length > n ? ` (${scores.length - n} more unscored)` : "";
+    return state === "dropped"
+      ? `It was dropped with ${n} of ${
+        counted(run.columns, "calibration example")
+      } scored${unscored}, so it has no score.`
+      : `It scores ${percent(score)} on ${counted(n, "calibration example")}${unscored}.`;
+  }
+  if (trial) {
+    const outdone = trial.passed && !accepted ? ", but another child was preferred" : "";
+    const scores = `${percent(trial.child)} against its parent's ${percent(trial.parent)}`;
+    return `It was not calibrated. In its trial it scored ${scores}${outdone}.`;
+  }
+  if (id === 0) return "It has not been scored yet.";
+  return `It was not calibrated.${batch === null ? "" : ` It scored ${percent(batch)} on its own batch.`}`;
+}
+
+/** The examples on which a child did better and worse than a parent, the largest change first. */
+export function changesOf({ sheets }: Explored, { before, after }: Match): { name: string; pairs: Pair[] }[] {
+  const pairs = pairsOf(sheets[before], sheets[after]).sort((a, b) => Math.abs(b.gain) - Math.abs(a.gain));
+  const whole = [before, after].every((sheet) => sheets[sheet].scores.every((score) => !score || score === 1));
+  return [
+    { name: whole ? "Fixed" : "Better on", pairs: pairs.filter(({ gain }) => gain > 0) },
+    { name: whole ? "Broke" : "Worse on", pairs: pairs.filter(({ gain }) => gain < 0) },
+  ];
+}
+
+/** What a child fixed and broke, in a sentence. */
+export function tallyText(run: Explored, parent: number, match: Match | null): string {
+  const name = nameOf(parent).toLowerCase();
+  if (!match) return `It was never scored on the same examples as ${name}.`;
+  const n = pairsOf(run.sheets[match.before], run.sheets[match.after]).length;
+  const examples = match.on === "trial" ? `${counted(n, "example")} in its trial` : counted(n, "calibration example");
+  const counts = changesOf(run, match).map(({ name, pairs }) => `${name.toLowerCase()} ${pairs.length}`);
+  return `Against ${name}: ${counts.join(" and ")} of ${examples}.`;
+}

@@ -1,0 +1,61 @@
+import { FONTS } from "../charts/svg.ts";
+import { diffView } from "../output/diff.ts";
+import { block, card, type Html, html, line, picture, topic } from "../text/html.ts";
+import { curveChart } from "./browser/curve.ts";
+import { type Explored, textOf } from "./browser/data.ts";
+import { GRID, gridChart, gridOf } from "./browser/grid.ts";
+import { HEIGHT, legend } from "./browser/marks.ts";
+import { treeChart, treeOf } from "./browser/tree.ts";
+import { caveat, nameOf, standingText, summary, tallyText } from "./browser/wording.ts";
+
+const WIDTH = 840, MARGIN = 14, ROWS = 12;
+
+/** What shows where no script may run: the explorer's own charts as one picture, and one candidate's changes. */
+export function still(run: Explored): Html {
+  const member = run.members[run.first], { parents, prompts, matches } = member;
+  const changes = (parent: number) =>
+    prompts.map((prompt, i) => {
+      const before = run.members[parent].prompts[i];
+      return before !== prompt &&
+        [run.nodes.length > 1 && line(`${run.nodes[i]}:`), diffView(textOf(run, before), textOf(run, prompt))];
+    });
+  return card(
+    run.title,
+    line(summary(run), " ", caveat(run)),
+    picture(drawing(run), `The lineage of the candidates, their scores, and their results by example. ${summary(run)}`),
+    topic(`${nameOf(member.id)}.`, standingText(run, member)),
+    parents.length === 0 && prompts.map((prompt) => block(textOf(run, prompt))),
+    parents.map((parent, i) => [line(tallyText(run, parent, matches[i])), changes(parent)]),
+    line(html`<i>This is a still picture. To explore the run, trust the notebook or run this cell again.</i>`),
+  );
+}
+
+function drawing(run: Explored): string {
+  const half = WIDTH / 2 - 2 * MARGIN, grid = gridOf(run), all = grid.rows.length;
+  const highest = new Set(grid.rows.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)).slice(0, ROWS));
+  const rows = grid.rows.filter((row) => highest.has(row)), top = HEIGHT + 88;
+  const height = all > 0 ? top + GRID.row * rows.length + MARGIN : top - 24;
+  const at = (x: number, y: number, content: Html) => html`<g transform="translate(${x} ${y})">${content}</g>`;
+  const titled = (x: number, y: number, title: string, chart: Html) =>
+    at(x, y, html`<text y="-8" font-weight="bold" font-size="13">${title}</text>${chart}`);
+  const which = all > ROWS ? `The ${ROWS} highest of ${all.toLocaleString("en")} calibrated candidates` : "Candidates";
+  const keys = legend(run).map(({ mark, label }, i, keys) => {
+    const x = keys.slice(0, i).reduce((x, { label }) => x + 34 + 5.8 * label.length, MARGIN);
+    return at(x, HEIGHT + 36, html`${mark}<text x="22" y="12">${label}</text>`);
+  });
+  const parts = [
+    titled(MARGIN, 28, "Lineage", treeChart(run, treeOf(run), half, run.first).svg),
+    titled(WIDTH / 2 + MARGIN, 28, "Calibration score", curveChart(run, half, run.first).svg),
+    keys,
+    all > 0 && titled(
+      MARGIN,
+      top,
+      `${which} by example: blue is right, orange wrong, and the hardest are last`,
+      gridChart(run, { ...grid, rows }, WIDTH - 2 * MARGIN, { selected: run.first }),
+    ),
+  ];
+  // deno-fmt-ignore
+  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}"
+    color="#1b1e23" fill="currentColor" font-family="${FONTS}" font-size="12"><rect width="100%" height="100%"
+    fill="#fff"/>${parts}</svg>`.markup;
+}

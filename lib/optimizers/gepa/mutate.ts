@@ -1,0 +1,63 @@
+import { isSuccess } from "../../metrics/metric.ts";
+import { observations } from "../../reflection/evidence.ts";
+import { insistOnReply, rewrite } from "../../reflection/reflect.ts";
+import { addedRules, wholePrompt } from "../../reflection/templates.ts";
+import { weightedChoice } from "../../statistics/random.ts";
+import type { GepaSettings } from "../gepa.ts";
+import { compare, type History } from "../history.ts";
+import type { Search } from "../optimizer.ts";
+import { atNode, briefOf } from "../parts/nodes.ts";
+import { emptyProposal, type Proposal } from "../step.ts";
+import { epochBatch } from "./batches.ts";
+import { survivors } from "./survivors.ts";
+
+const TEMPLATE = "Write a better instruction. From the cases, work out what the task is and what its inputs look " +
+  "like, and say so. The assistant will never see the feedback, so pass on the facts about the subject that it " +
+  "reveals, and any approach that worked and would work again.";
+
+/** Rewrites one prompt of a survivor from one batch, and accepts the child if it does better on that batch. */
+export async function mutate(search: Search, settings: GepaSettings): Promise<Proposal> {
+  const { iteration, history, random, reflector } = search;
+  const drawn = weightedChoice(
+    survivors(history.calibrations.values()),
+    ({ leads }) => leads,
+    random("parent", iteration),
+  );
+  const parent = history.candidates[drawn.candidate], step = emptyProposal(history.chosen, [parent.id]);
+  const batch = epochBatch(search.train, settings.batch, iteration, random);
+  const before = await search.evaluate(parent, batch, "gepa", iteration);
+  step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
+
+  const node = nextNode(history, parent.id),
+    evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
+  if (evidence.every(isSuccess)) return { ...step, note: "The parent's batch gave no failure to reflect on." };
+  const { temperature, maxTokens, maxWords } = settings;
+  const brief = { ...briefOf(search, parent, node), maxWords };
+  const written = await rewrite(
+    { reflector, node, brief, evidence, temperature, maxTokens, labels: ["gepa", iteration] },
+    settings.addRules ? addedRules : wholePrompt(TEMPLATE),
+  );
+  insistOnReply([written]);
+  if (written.prompt === undefined) return { ...step, reflections: [written.record] };
+
+  const child = history.admit(step, { ...parent.prompts, [node]: written.prompt }, [parent.id]);
+  step.reflections.push({ ...written.record, candidate: child.id });
+  const after = await search.evaluate(child, batch, "gepa", iteration);
+  step.evaluations.push({ candidate: child.id, purpose: "trial", ...after });
+  step.trials.push({ candidate: child.id, examples: batch.map(({ id }) => id), ...compare(before, after, {}) });
+  return { ...step, accepted: step.trials[0].passed ? [child.id] : [] };
+}
+
+/**
+ * Each candidate takes its own turn through the nodes, moving on whenever it is rewritten. A child starts where the
+ * furthest of its parents stands.
+ */
+export function nextNode({ steps, candidates }: History, candidate: number): string {
+  const nodes = Object.keys(candidates[0].prompts), turns = new Map<number, number>();
+  const turn = (id: number) => turns.get(id) ?? 0;
+  for (const { parents, reflections, accepted } of steps) {
+    if (reflections.length > 0) turns.set(parents[0], (turn(parents[0]) + 1) % nodes.length);
+    for (const child of accepted) turns.set(child, Math.max(0, ...parents.map(turn)));
+  }
+  return nodes[turn(candidate)];
+}

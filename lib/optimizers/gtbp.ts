@@ -1,0 +1,199 @@
+import { z } from "zod";
+import type { Example } from "../examples/example.ts";
+import { isSuccess } from "../metrics/metric.ts";
+import { type Prompts, textsOf } from "../program/forward.ts";
+import { successors } from "../program/graph.ts";
+import type { Inquiry } from "../reflection/inquire.ts";
+import { insistOnReply } from "../reflection/reflect.ts";
+import { sample } from "../statistics/random.ts";
+import { wordCount } from "../text/words.ts";
+import { claimsOf } from "./gtbp/claims.ts";
+import type { Context } from "./gtbp/consult.ts";
+import { initialize } from "./gtbp/initialize.ts";
+import { isSame } from "./gtbp/node.ts";
+import { allowance, type Schedule } from "./gtbp/schedule.ts";
+import { leadsToPrompt, propagate, type Propagated } from "./gtbp/targets.ts";
+import { update } from "./gtbp/update.ts";
+import type { Optimizer, Search } from "./optimizer.ts";
+import { labelledReply } from "./parts/demonstrations.ts";
+import { count, lookUp, type ReflectorSettings, reflectorShape, settle } from "./parts/settings.ts";
+import { type Candidate, emptyProposal, isScored, outputText, type Proposal, type Scored } from "./step.ts";
+
+/** The numbers of GTBP. */
+export interface GtbpSettings extends Schedule, ReflectorSettings {
+  iterations: number;
+  /** Training examples in each iteration. */
+  batch: number;
+  /** Where the first claims come from: the reflector writes them from "data", or they are the lines of your "prompts". */
+  start: "data" | "prompts";
+  /** How many claims it writes for each prompt. This is the first edit budget too, unless `edits` is given. */
+  claims: number;
+  /** Infers no targets for an example that is already right: each node's output is its target. */
+  skipCorrect: boolean;
+  /** The "last" iterate, as in the paper, or the "best" on calibration, which costs a calibration of each. */
+  choose: "last" | "best";
+}
+
+/** Settings of `gtbp()`. */
+export interface GtbpOptions extends Partial<GtbpSettings> {
+  /** The numbers to start from: the paper's by default, or "quick" ones for a model on a small machine. */
+  preset?: "paper" | "quick";
+}
+
+const paper = {
+  ...{ iterations: 15, batch: 15, claims: 10, addEvery: 4, decayEvery: 4, temperature: 1, maxTokens: 4096 },
+  ...{ start: "data", skipCorrect: false, choose: "last" },
+};
+const presets = {
+  paper,
+  quick: {
+    ...paper,
+    iterations: 4,
+    batch: 3,
+    claims: 3,
+    addEvery: 2,
+    decayEvery: 1,
+    temperature: 0.3,
+    maxTokens: 256,
+    skipCorrect: true,
+  },
+};
+
+const schema = z.strictObject({
+  iterations: z.int().nonnegative(),
+  batch: count,
+  start: z.enum(["data", "prompts"]),
+  claims: count,
+  edits: count.optional(),
+  addEvery: count,
+  decayEvery: count,
+  skipCorrect: z.boolean(),
+  choose: z.enum(["last", "best"]),
+  ...reflectorShape,
+}).transform((settings) => ({ ...settings, edits: settings.edits ?? settings.claims }));
+
+/**
+ * Graph-based target back-propagation. It infers what each node should have said, from the output back, and edits a
+ * few claims of each prompt to bring that about.
+ *
+ * ```ts
+ * import { gtbp } from "reflectory";
+ *
+ * const optimizer = gtbp({ iterations: 30, choose: "best" });
+ * ```
+ */
+export function gtbp({ preset = "paper", ...given }: GtbpOptions = {}): Optimizer {
+  const settings = settle("GTBP", schema, lookUp(presets, preset, "preset"), given);
+  const { iterations, ...fixed } = settings;
+  return {
+    name: "gtbp",
+    settings: fixed,
+    iterations,
+    step: (search) => step(search, settings),
+    plan({ train, calibration, nodes, parts }) {
+      const batch = Math.min(train, settings.batch), checks = settings.choose === "best" ? calibration : 0;
+      const reached = Object.keys(parts).filter((name) => leadsToPrompt(parts, name));
+      const inversions = reached.filter((name) => parts[name].needs.some((need) => reached.includes(need))).length;
+      const merges = reached.filter((name) => successors(parts, name).length > 1).length;
+      const most = { evaluations: batch + checks, reflections: batch * (inversions + merges) + nodes };
+      return {
+        least: { evaluations: batch, reflections: settings.skipCorrect ? 0 : batch * inversions + nodes },
+        most,
+        first: settings.start === "data" ? { evaluations: checks, reflections: nodes } : undefined,
+        shown: batch * (inversions + merges + nodes) / most.reflections,
+        maxWords: settings.maxWords,
+      };
+    },
+  };
+}
+
+/** `stage` counts GTBP's own iterations, so that the schedule starts afresh in a fork from another optimizer. */
+const memoSchema = z.object({ stage: count, iterate: z.int().nonnegative() }).optional();
+
+async function step(search: Search, settings: GtbpSettings): Promise<Proposal> {
+  const { history, iteration, metric } = search, context: Context = { ...settings, search };
+  const memo = memoSchema.parse(search.memo), stage = (memo?.stage ?? 0) + 1;
+  const edits = history.steps.slice(history.steps.findLastIndex(({ kind }) => kind === "search") + 1);
+  const edited = edits.some(({ accepted }) => accepted.includes(history.chosen));
+  let iterate = history.candidates[memo && !edited ? memo.iterate : history.chosen];
+  const step = emptyProposal(history.chosen, [iterate.id]);
+  const moveTo = (prompts: Prompts, answers: readonly Inquiry<unknown>[]) => {
+    if (answers.length > 0) insistOnReply(answers);
+    const next = history.admit(step, prompts, [iterate.id]);
+    step.reflections.push(
+      ...answers.map(({ record, value }) => ({ ...record, candidate: value ? next.id : undefined })),
+    );
+    if (next.id !== iterate.id) step.accepted.push(next.id);
+    iterate = next;
+  };
+
+  if (settings.start === "data" && !memo && iterate.id === 0) {
+    const start = { ...settings, reference: (example: Example) => labelledReply(example, metric) };
+    const { prompts, answers } = await initialize(context, iterate.prompts, start);
+    moveTo(prompts, answers);
+  }
+
+  const examples = sample(search.train, settings.batch, search.random("batch", iteration)), { prompts } = iterate;
+  const batch = await search.evaluate(iterate, examples);
+  step.evaluations.push({ candidate: iterate.id, purpose: "batch", ...batch });
+  const passages = await search.all(
+    batch.outcomes.flatMap((outcome, i) =>
+      isScored(outcome) ? [backward(context, settings, iterate, examples[i], outcome)] : []
+    ),
+  );
+  const inferences = passages.flatMap(({ answers }) => answers);
+  if (inferences.length > 0) insistOnReply(inferences);
+  step.reflections.push(...inferences.map(({ record }) => record));
+  step.targets = Object.fromEntries(passages.map(({ example, targets }) => [example.id, targets]));
+
+  const allowed = allowance(settings, stage);
+  const updates = await search.all(
+    Object.keys(prompts).flatMap((node) => {
+      const signals = passages.filter(({ targets }) => Object.hasOwn(targets, node));
+      const content = settings.skipCorrect &&
+        signals.every(({ outcome, targets }) => isSuccess(outcome) || isSame(outcome.trace[node].text, targets[node]));
+      return signals.length === 0 || content ? [] : [update(context, prompts, node, signals, allowed)];
+    }),
+  );
+  const made = updates.flatMap(({ record: { node }, value }) => value ? [{ node, ...value }] : []);
+  moveTo({ ...prompts, ...Object.fromEntries(made.map(({ node, prompt }) => [node, prompt])) }, updates);
+
+  if (settings.choose === "best") {
+    const candidates = [...history.candidates, ...step.candidates];
+    for (const id of new Set([step.parents[0], ...step.accepted])) {
+      if (!history.calibrations.has(id)) step.evaluations.push(await search.calibrate(candidates[id]));
+    }
+  }
+  const whole = Object.values(iterate.prompts).join("\n");
+  return {
+    ...step,
+    chosen: settings.choose === "best" ? history.best(step, metric) : iterate.id,
+    memo: { stage, iterate: iterate.id },
+    measures: {
+      budget: allowed.budget,
+      claims: claimsOf(whole).length,
+      words: wordCount(whole),
+      edits: made.reduce((sum, { made }) => sum + made, 0),
+      refused: made.reduce((sum, { refused }) => sum + refused.length, 0),
+      mostEdits: Math.max(0, ...made.map(({ made }) => made)),
+      mostShare: Math.max(0, ...made.map(({ made, prompt }) => made / claimsOf(prompt).length)),
+    },
+  };
+}
+
+/** The output's target is the right answer. Where an example has none, the metric's feedback says what was wanted. */
+async function backward(
+  context: Context,
+  { skipCorrect }: GtbpSettings,
+  { prompts }: Candidate,
+  example: Example,
+  outcome: Scored,
+): Promise<Propagated> {
+  const { nodes, metric } = context.search, last = Object.keys(nodes).at(-1)!, output = outputText(outcome);
+  if (skipCorrect && isSuccess(outcome)) {
+    return { example, outcome, targets: { ...textsOf(outcome.trace), [last]: output }, answers: [] };
+  }
+  const target = await labelledReply(example, metric) ??
+    (isSuccess(outcome) ? output : `(One that meets this criticism: ${outcome.feedback ?? "the output was wrong."})`);
+  return propagate(context, prompts, { example, outcome, targets: { [last]: target } });
+}

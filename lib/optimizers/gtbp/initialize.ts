@@ -1,0 +1,74 @@
+import { z } from "zod";
+import type { Example } from "../../examples/example.ts";
+import type { Prompts } from "../../program/forward.ts";
+import { placeholders } from "../../program/placeholders.ts";
+import { objection } from "../../reflection/brief.ts";
+import { copiedSpans } from "../../reflection/copies.ts";
+import type { Inquiry } from "../../reflection/inquire.ts";
+import { sample } from "../../statistics/random.ts";
+import { asClaim, claimsOf } from "./claims.ts";
+import { consult, type Context, type Question } from "./consult.ts";
+import { subjectOf } from "./node.ts";
+import { claimsFromCases, claimsFromPrompts } from "./templates.ts";
+
+/** How the first claims are made. */
+export interface Start {
+  claims: number;
+  batch: number;
+  /** An example's right answer, if it has one. */
+  reference(example: Example): Promise<string | undefined>;
+}
+
+/**
+ * Writes each tunable node's first claims: from a batch of its own, but for the output node, whose claims come from
+ * those of the others. A node whose reply is of no use keeps its prompt, and every node keeps its lines with placeholders.
+ */
+export async function initialize(
+  context: Context,
+  seed: Prompts,
+  { claims: count, batch, reference }: Start,
+): Promise<{ prompts: Prompts; answers: Inquiry<string>[] }> {
+  const { search } = context,
+    prompts = { ...seed },
+    subjects = Object.keys(seed).map((node) => subjectOf(context, seed, node));
+  const ask = async (subject: typeof subjects[number], question: Pick<Question<unknown>, "evidence" | "write">) => {
+    const { name: node } = subject, prompt = seed[node];
+    const { record, value, lost } = await consult(context, {
+      purpose: "start",
+      node,
+      wanted: z.object({ claims: z.array(z.string()).length(count) }),
+      accepted: z.object({ claims: z.array(z.string()).refine((claims) => claims.some(asClaim), "It has no claim") }),
+      ...question,
+    });
+    if (!value) return { record, lost };
+    const kept = claimsOf(prompt).filter((line) =>
+      placeholders(line).some((name) => subject.placeholders.includes(name))
+    );
+    const written: string[] = [], refused: string[] = [];
+    for (const [i, claim] of [...new Set(value.claims.map(asClaim))].filter(Boolean).entries()) {
+      const fault = i >= count
+        ? `Only ${count} were asked for.`
+        : objection([...written, claim, ...kept].join("\n"), { ...subject, prompt });
+      if (fault) refused.push(`Claim ${i + 1}: ${fault}`);
+      else written.push(claim);
+    }
+    if (written.length > 0) prompts[node] = [...written, ...kept].join("\n");
+    const copies = copiedSpans(prompts[node], question.evidence?.map(({ example }) => example) ?? [], prompt);
+    return { record: { ...record, copies, refused }, value: prompts[node] };
+  };
+
+  const last = subjects.length > 1 ? subjects.find(({ isOutput }) => isOutput) : undefined;
+  const earlier = subjects.filter((subject) => subject !== last);
+  const answers = await search.all(earlier.map(async (subject, place) => {
+    const examples = sample(search.train, batch, search.random("first claims", subject.name));
+    const evidence = await Promise.all(examples.map(async (example) => {
+      return { example, output: "", score: 0, feedback: await reference(example) ?? "(not given)" };
+    }));
+    return ask(subject, { evidence, write: (cases) => claimsFromCases(subject, count, place, cases) });
+  }));
+  if (last) {
+    const others = earlier.map(({ name }): [string, string] => [name, prompts[name]]);
+    answers.push(await ask(last, { write: () => claimsFromPrompts(last, count, others) }));
+  }
+  return { prompts, answers };
+}

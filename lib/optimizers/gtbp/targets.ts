@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { targetText } from "../../examples/example.ts";
+import { type Prompts, textsOf } from "../../program/forward.ts";
+import { successors } from "../../program/graph.ts";
+import type { Inquiry } from "../../reflection/inquire.ts";
+import type { Search } from "../optimizer.ts";
+import { consult, type Context, type Question } from "./consult.ts";
+import { isSame, type Passage, subjectOf, tripleOf } from "./node.ts";
+import { inversion, merger } from "./templates.ts";
+
+/** A passage with its targets, and the exchanges that gave them. */
+export interface Propagated extends Passage {
+  answers: Inquiry<unknown>[];
+}
+
+/**
+ * Carries the output's target back through the graph, under the prompts that made the passage. Each node is asked
+ * what it would have had to receive, as soon as all its successors have been. A node that none of them speaks for, or
+ * whose several targets cannot be merged, gets no target.
+ */
+export async function propagate(context: Context, prompts: Prompts, passage: Passage): Promise<Propagated> {
+  const { search } = context, { example, outcome } = passage, outputs = textsOf(outcome.trace);
+  const names = Object.keys(search.nodes), targets = { ...passage.targets };
+  const asked = new Map<string, Promise<Partial<Record<string, string | null>> | undefined>>();
+  const answers = new Map(names.toReversed().map((name): [string, Inquiry<unknown>[]] => [name, []]));
+
+  const visit = async (node: string) => {
+    const subject = subjectOf(context, prompts, node), wishes = new Map<string, string>();
+    for (const successor of successors(search.nodes, node)) {
+      const wish = (await asked.get(successor))?.[node]?.trim();
+      if (wish) wishes.set(successor, wish);
+    }
+    const ask = async <T>(
+      label: string,
+      input: string,
+      question: Pick<Question<T>, "write" | "wanted" | "accepted">,
+    ) => {
+      const evidence = [tripleOf(subject, { ...passage, targets }, input)], labels = [example.id, label];
+      const answer = await consult(context, { purpose: "target", node, labels, evidence, ...question });
+      answers.get(node)!.push(answer);
+      return answer.value;
+    };
+
+    const [first, ...others] = wishes.values(), merged = z.object({ target: z.string().trim().min(1) });
+    const target = others.every((other) => isSame(other, first)) ? first : (await ask(
+      "merge",
+      search.inputOf(node, example, outcome),
+      { write: ([seen]) => merger(subject, seen, wishes), wanted: z.object({ target: z.string() }), accepted: merged },
+    ))?.target;
+    if (target !== undefined) targets[node] = target;
+
+    const needs = subject.needs.filter((need) => leadsToPrompt(search.nodes, need));
+    if (targets[node] === undefined || needs.length === 0) return undefined;
+    const received = Object.fromEntries(subject.needs.map((need) => [need, outputs[need]]));
+    const keyed = <T extends z.ZodType>(value: T) => z.object(Object.fromEntries(needs.map((need) => [need, value])));
+    return await ask("invert", search.inputOf(node, example), {
+      write: ([seen]) => inversion(subject, seen, received, needs),
+      wanted: keyed(z.string()),
+      accepted: keyed(text.nullish()).refine((wish) => Object.values(wish).some(Boolean), "It names no earlier step"),
+    });
+  };
+  for (const node of names.toReversed()) {
+    if (leadsToPrompt(search.nodes, node)) asked.set(node, visit(node));
+  }
+  await search.all([...asked.values()]);
+  // Whichever reply came first, the record is in the order of the graph.
+  const ordered = names.filter((name) => Object.hasOwn(targets, name)).map((name) => [name, targets[name]]);
+  return { ...passage, targets: Object.fromEntries(ordered), answers: [...answers.values()].flat() };
+}
+
+/** A node that writes JSON may get its target as JSON, and not as a string that holds it. */
+const text = z.json().transform((value) => value === null ? null : targetText(value));
+
+/** Whether a target for this node could change a prompt: its own, or one before it. */
+export function leadsToPrompt(nodes: Search["nodes"], name: string): boolean {
+  return nodes[name].kind === "tunable" || nodes[name].needs.some((need) => leadsToPrompt(nodes, need));
+}

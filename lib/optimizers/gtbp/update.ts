@@ -1,0 +1,44 @@
+import { z } from "zod";
+import type { Prompts } from "../../program/forward.ts";
+import { copiedSpans } from "../../reflection/copies.ts";
+import type { Inquiry } from "../../reflection/inquire.ts";
+import { applyEdits, claimsOf, type Edited } from "./claims.ts";
+import { consult, type Context } from "./consult.ts";
+import { type Passage, subjectOf, tripleOf } from "./node.ts";
+import type { Allowance } from "./schedule.ts";
+import { revision } from "./templates.ts";
+
+const accepted = z.object({
+  revisions: z.array(z.object({ claim: z.coerce.number(), text: z.string() })).optional(),
+  addition: z.string().nullish(),
+}).refine(({ revisions, addition }) => revisions || addition, "It has neither revisions nor an addition");
+
+/** Updates one node's prompt from its inputs, outputs and targets. One call both chooses the claims and revises them. */
+export async function update(
+  context: Context,
+  prompts: Prompts,
+  node: string,
+  passages: readonly Passage[],
+  allowance: Allowance,
+): Promise<Inquiry<Edited>> {
+  const subject = subjectOf(context, prompts, node), prompt = prompts[node];
+  const claim = z.literal(claimsOf(prompt).map((_, i) => i + 1));
+  const { record, value, lost } = await consult(context, {
+    purpose: "rewrite",
+    node,
+    evidence: passages.map((passage) =>
+      tripleOf(subject, passage, context.search.inputOf(node, passage.example, passage.outcome))
+    ),
+    write: (cases) => revision(subject, allowance, cases),
+    wanted: z.object({
+      ...allowance.revisions > 0 &&
+        { revisions: z.array(z.object({ claim, text: z.string() })).max(allowance.revisions) },
+      ...allowance.add && { addition: z.string() },
+    }),
+    accepted,
+  });
+  if (!value) return { record, lost };
+  const edited = applyEdits({ ...subject, prompt }, { ...value, revisions: value.revisions ?? [] }, allowance);
+  const copies = copiedSpans(edited.prompt, passages.map(({ example }) => example), prompt);
+  return { record: { ...record, copies, refused: edited.refused }, value: edited };
+}

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import type { Prompts } from "../../program/forward.ts";
+import type { Observation } from "../../reflection/evidence.ts";
+import { choose, insistOnReply, rewrite } from "../../reflection/reflect.ts";
+import { addedRules, templates, wholePrompt } from "../../reflection/templates.ts";
+import { compare } from "../history.ts";
+import type { Search } from "../optimizer.ts";
+import type { Candidate, Outcome, Proposal, Scores } from "../step.ts";
+import { atNode, briefOf } from "./nodes.ts";
+import { count, type ReflectorSettings, reflectorShape } from "./settings.ts";
+import { type Child, type Selecting, strategies, type Strategy } from "./strategies.ts";
+
+/** The numbers of a search that writes several children of one parent in each iteration. */
+export interface BreedSettings extends ReflectorSettings {
+  iterations: number;
+  /** Training examples that the parent answers in each iteration. */
+  batch: number;
+  /** Groups of evidence, and so children, in each iteration. */
+  children: number;
+  groupSize: number;
+  /** In place of the neutral template, ask for a rule for each case and add them to the prompt: for small models. */
+  addRules: boolean;
+}
+
+/** Checks those numbers. */
+export const breedSchema: z.ZodType<BreedSettings> = z.strictObject({
+  iterations: z.int().nonnegative(),
+  batch: count,
+  children: count,
+  groupSize: count,
+  ...reflectorShape,
+  addRules: z.boolean(),
+});
+
+/** Numbers for a small model on a small machine. */
+export const quick: BreedSettings = {
+  ...{ iterations: 5, batch: 15, children: 1, groupSize: 5 },
+  ...{ temperature: 0.3, maxTokens: 256, addRules: true },
+};
+
+/** The parent, and what it made of its batch. */
+export interface Breeder {
+  parent: Candidate;
+  outcomes: readonly Outcome[];
+  batch: readonly Observation[];
+}
+
+/**
+ * Writes a child for each group of evidence, and records them in the step. Random streams and draws are named by the
+ * iteration alone, so that strategies differ only by their parts.
+ */
+export async function breed(
+  search: Search,
+  step: Proposal,
+  { parent, outcomes, batch }: Breeder,
+  strategy: Strategy,
+  settings: BreedSettings,
+): Promise<{ children: Child[]; selecting: Selecting } | undefined> {
+  const { iteration, history, random, metric, reflector } = search, { evidence } = strategy;
+  const groups = !evidence ? [[]] : Array
+    .from({ length: settings.children }, (_, i) => evidence(batch, settings.groupSize, random("group", iteration, i)))
+    .filter((group) => group.length > 0);
+  if (groups.length === 0) return void (step.note = "The parent's batch gave no evidence to reflect on.");
+
+  const nodes = Object.keys(parent.prompts), node = nodes[(iteration - 1) % nodes.length];
+  const brief = { ...briefOf(search, parent, node), maxWords: settings.maxWords };
+  const consultation = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
+  const attempt = (prompts: Prompts, group: readonly Observation[]) =>
+    search.evaluate({ prompts }, [...new Set(group.map(({ example }) => example))]);
+  // Where every child is sure to be tried, none waits for its siblings to be written.
+  const eager = evidence && strategy.select === strategies["failures-only"].select;
+  const written = await search.all(groups.map(async (group, i) => {
+    const blind = strategy.blind?.(iteration, (iteration - 1) * settings.children + i + 1);
+    const template = blind ? templates.blind : strategy.template;
+    const { prompt, ...rest } = await rewrite({
+      ...consultation,
+      evidence: blind ? [] : atNode(search, node, group, outcomes),
+      labels: ["rewrite", iteration, i],
+    }, settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template));
+    const prompts = prompt === undefined ? undefined : { ...parent.prompts, [node]: prompt };
+    return { ...rest, group, prompts, scores: prompts && eager ? await attempt(prompts, group) : undefined };
+  }));
+  insistOnReply(written);
+
+  const tried = new Map<Child, Scores | undefined>();
+  for (const { record, group, prompts, scores } of written) {
+    const candidate = prompts && history.admit(step, prompts, [parent.id]);
+    step.reflections.push({ ...record, candidate: candidate?.id });
+    if (candidate) tried.set({ candidate, group }, scores);
+  }
+  if (tried.size === 0) return undefined;
+
+  const selecting: Selecting = {
+    async trials(children) {
+      const results = await search.all(
+        children.map(async (child) => tried.get(child) ?? await attempt(child.candidate.prompts, child.group)),
+      );
+      const trials = children.map(({ candidate: { id: candidate }, group }, i) => {
+        step.evaluations.push({ candidate, purpose: "trial", ...results[i] });
+        const examples = group.map(({ example }) => example.id); // A repeated example counts each time, on both sides.
+        const before = examples.map((id) => outcomes.find(({ example }) => example === id)!);
+        return { candidate, examples, ...compare({ outcomes: before }, results[i], metric) };
+      });
+      step.trials.push(...trials);
+      return trials;
+    },
+    async judge(children) {
+      const evidence = atNode(search, node, [...new Set(groups.flat())], outcomes);
+      const prompts = children.map(({ candidate }) => candidate.prompts[node]);
+      const { record, index } = await choose({ ...consultation, evidence, labels: ["judge", iteration] }, prompts);
+      step.reflections.push({ ...record, candidate: children[index].candidate.id });
+      return children[index];
+    },
+  };
+  return { children: [...tried.keys()], selecting };
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { type Example, inputText, targetText } from "../../examples/example.ts";
+import { isSuccess, type Metric } from "../../metrics/metric.ts";
+import type { Output, Prompts } from "../../program/forward.ts";
+import { fill, placeholders } from "../../program/placeholders.ts";
+import type { Search } from "../optimizer.ts";
+
+/** An example's input, and a reply to learn from. */
+export interface Demonstration {
+  id: string;
+  input: string;
+  reply: string;
+}
+
+/** The seed's prompts, each with its demonstrations. */
+export function demonstrated({ history, nodes }: Search, shownTo: (node: string) => readonly Demonstration[]): Prompts {
+  return Object.fromEntries(
+    Object.entries(history.candidates[0].prompts).map((
+      [node, prompt],
+    ) => [node, withDemonstrations(prompt, shownTo(node), nodes[node].placeholders.length > 0)]),
+  );
+}
+
+/**
+ * A prompt with demonstrations. They follow it, unless it is a template: then they come first, so that the input
+ * stays last, and a placeholder in their text is spaced out, so that it is not filled in.
+ */
+export function withDemonstrations(
+  prompt: string,
+  shown: readonly Omit<Demonstration, "id">[],
+  isTemplate: boolean,
+): string {
+  if (shown.length === 0) return prompt;
+  const text = shown.map(({ input, reply }, i) => `Example ${i + 1}\nInput: ${input}\nReply: ${reply}`).join("\n\n");
+  if (!isTemplate) return `${prompt}\n\n${text}`;
+  return `${fill(text, new Map(placeholders(text).map((name) => [name, `{ ${name} }`])))}\n\n${prompt}`;
+}
+
+/** The node whose replies the targets stand for, if it has a prompt to put them in. */
+export function outputNode({ nodes }: Search): string | undefined {
+  const [name, { kind }] = Object.entries(nodes).at(-1)!;
+  return kind === "tunable" ? name : undefined;
+}
+
+/** Each example with its target for a reply; or nothing, where the target is absent or is no reply. */
+export function labelled(
+  search: Pick<Search, "metric" | "inputOf">,
+  node: string,
+  examples: readonly Example[],
+): Promise<(Demonstration | undefined)[]> {
+  return Promise.all(examples.map(async (example) => {
+    const reply = await labelledReply(example, search.metric),
+      input = search.inputOf(node, example) || inputText(example.input);
+    return reply === undefined ? undefined : { id: example.id, input, reply };
+  }));
+}
+
+/** A reply as it is demonstrated. A call is put in words: as code, it would teach a model to type calls. */
+export function replyText({ text, toolCalls = [] }: Pick<Output, "text" | "toolCalls">): string {
+  return [text, ...toolCalls.map(({ function: call }) => callInWords(call.name, call.arguments))].filter(Boolean).join(
+    "\n",
+  );
+}
+
+function callInWords(name: string, json: string): string {
+  return `(a call to the tool ${name}, with the arguments ${json})`;
+}
+
+const call = z.strictObject({ name: z.string(), arguments: z.record(z.string(), z.unknown()) });
+
+/** A list may hold alternatives, labels or shares, and a grader may want a box, so the metric is asked what is right. */
+export async function labelledReply(example: Example, metric: Metric): Promise<string | undefined> {
+  const { target } = example;
+  if (target === undefined) return undefined;
+  const { answer, shares } = Object(target), core = answer ?? shares ?? target;
+  const items = [core].flat(), first = targetText(items[0]), whole = targetText(core);
+  const forms = [first, items.map(targetText).join(", "), whole, targetText(target), `\\boxed{${first}}`];
+  for (const form of new Set(forms)) if (await isRight(form, example, metric)) return form;
+  const { data: wanted } = call.safeParse(items[0]);
+  if (wanted) return callInWords(wanted.name, JSON.stringify(wanted.arguments));
+  return typeof items[0] !== "object" ? first : metric.calls ? whole : undefined;
+}
+
+async function isRight(reply: string, example: Example, metric: Metric): Promise<boolean> {
+  try {
+    return isSuccess(await metric.score(reply, example));
+  } catch {
+    return false; // The metric needs a judge or a trace. A true fault of its own has already shown on the seed.
+  }
+}

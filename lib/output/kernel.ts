@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { html, type View } from "../text/html.ts";
+
+/** Whether this is a notebook's kernel. Elsewhere, even reading `Deno.jupyter` throws. */
+export function inKernel(): boolean {
+  try {
+    return typeof Deno.jupyter.broadcast === "function";
+  } catch {
+    return false;
+  }
+}
+
+let interrupt: AbortController | undefined;
+
+/** Aborts at the next Interrupt. The listener is never removed: without one, Interrupt kills the kernel. */
+export function interruptSignal(): AbortSignal {
+  if (!interrupt) {
+    interrupt = new AbortController();
+    Deno.addSignalListener("SIGINT", () => {
+      interrupt!.abort(
+        new DOMException("Interrupted. What was paid for is kept: run the cell again to go on.", "AbortError"),
+      );
+      interrupt = new AbortController();
+    });
+  }
+  return interrupt.signal;
+}
+
+function bundle(view: View): Deno.jupyter.MediaBundle {
+  return { "text/html": view.html.markup, "text/plain": view.text };
+}
+
+/** An output of the current cell, which can be replaced. */
+export class Output {
+  readonly #id = crypto.randomUUID();
+  #sent?: Promise<void>;
+  #next?: () => View;
+
+  /** Shows a view soon. Of those that come in quick succession, only the last is drawn. */
+  update(view: () => View): Promise<void> {
+    const type = this.#sent ? "update_display_data" : "display_data", waiting = this.#next !== undefined;
+    this.#next = view;
+    return this.#sent = waiting ? this.#sent! : (this.#sent ?? Promise.resolve()).then(async () => {
+      const data = bundle(this.#next!());
+      this.#next = undefined;
+      await Deno.jupyter.broadcast(type, { data, metadata: {}, transient: { display_id: this.#id } });
+      await sleep(50); // Deno 2.9 can send an output after it has said that the cell is done, and then it is lost.
+    });
+  }
+
+  /** Leaves nothing to see. */
+  async clear(): Promise<void> {
+    if (this.#sent) await this.update(() => ({ html: html``, text: "" }));
+  }
+}
+
+/** Lets a value display itself. The hook is not enumerable, so the value stays plain data. */
+export function displayAs<T extends object>(value: T, view: (value: T) => View): T {
+  return Object.defineProperty(value, Symbol.for("Jupyter.display"), {
+    configurable: true,
+    value(this: T) {
+      // A cell's own result is now and then lost, so in a kernel the view is sent as an output that can be awaited.
+      return inKernel() ? new Output().update(() => view(this)).then(() => ({})) : bundle(view(this));
+    },
+  });
+}

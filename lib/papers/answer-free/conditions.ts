@@ -1,0 +1,58 @@
+import { z } from "zod";
+import type { Example } from "../../examples/example.ts";
+import { asMetric, type Metric } from "../../metrics/metric.ts";
+import { DEFAULT_MAX_TOKENS } from "../../models/model.ts";
+import type { Task } from "../../program/task.ts";
+import { readJson, schemaOf } from "../../reflection/inquire.ts";
+import { SINGLE_CALL } from "./templates.ts";
+
+/** The texts that a condition draws on. */
+export type Texts = Record<"question" | "context" | "answerFree" | "rewrite", string>;
+
+/** What the answering model is shown in each condition. AFC is the answer-free context. */
+export const CONDITIONS = {
+  "original": ["question"],
+  "original+context": ["context", "question"],
+  "original+afc": ["answerFree", "question"],
+  "rewrite": ["rewrite"],
+  "rewrite+afc": ["answerFree", "rewrite"],
+  "single-call": ["answerFree", "question"],
+} as const satisfies Record<string, (keyof Texts)[]>;
+
+/** The name of a condition. */
+export type Condition = keyof typeof CONDITIONS;
+
+/** Room for the single call to write its rewrite, besides its answer. */
+const REWRITE_TOKENS = 128;
+
+/** A condition as a task and its examples. The grader is always shown the original question, and its own target. */
+export function posed(
+  condition: Condition,
+  task: Task,
+  questions: readonly { example: Example; texts: Texts }[],
+): { task: Task; examples: Example[] } {
+  const own = asMetric(task.metric),
+    asked = new Map(questions.map(({ example, texts }) => [example.id, texts.question]));
+  const single = condition === "single-call";
+  const metric: Metric = {
+    ...own,
+    score: (output, example, scoring) =>
+      own.score(single ? answerIn(output) : output, { ...example, input: asked.get(example.id)! }, scoring),
+  };
+  const examples = questions.map(({ example: { id, target }, texts }) => {
+    return { id, target, input: CONDITIONS[condition].map((name) => texts[name]).filter(Boolean).join("\n\n") };
+  });
+  if (!single) return { task: { ...task, metric }, examples };
+  const { labels, maxTokens = DEFAULT_MAX_TOKENS, ...rest } = task;
+  const schema = schemaOf(
+    z.object({ question: z.string(), answer: labels ? z.enum(labels) : z.string() }),
+  );
+  const prompt = `${task.prompt}\n\n${SINGLE_CALL}`;
+  return { task: { ...rest, prompt, schema, metric, maxTokens: maxTokens + REWRITE_TOKENS }, examples };
+}
+
+/** A reply that is not the JSON asked for is graded as it stands. */
+function answerIn(text: string): string {
+  const shape = z.object({ answer: z.coerce.string() });
+  return readJson({ text, finish: "stop", usage: {} }, shape).value?.answer ?? text;
+}

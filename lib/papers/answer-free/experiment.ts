@@ -1,0 +1,102 @@
+import { sum } from "simple-statistics";
+import { clusters, type Example } from "../../examples/example.ts";
+import { type Model, ModelError } from "../../models/model.ts";
+import type { Session } from "../../models/session.ts";
+import { isScored, outputText } from "../../optimizers/step.ts";
+import { type Progress, score } from "../../program/scorer.ts";
+import { compile, type Task } from "../../program/task.ts";
+import { type Condition, CONDITIONS, posed, type Texts } from "./conditions.ts";
+import type { Finding } from "./findings.ts";
+import { type Mode, prepare, questionOf } from "./prepare.ts";
+import type { Settings } from "./run.ts";
+import type { Staff } from "./stages.ts";
+
+type Work = Settings & { session: Session; report(label: string, progress: Progress): void };
+
+/** The questions of one dataset in one mode. */
+interface Batch {
+  task: Task;
+  label: string;
+  questions: { example: Example; finding: Finding }[];
+}
+
+/** All rewriting comes first, and then each model's answers, so that one model is at work at a time. */
+export async function experiment(work: Work): Promise<Finding[]> {
+  const batches: Batch[] = [];
+  for (const dataset in work.datasets) {
+    for (const mode of work.modes) batches.push(await rewriteAll(work, dataset, mode));
+  }
+  for (const model of work.models) for (const batch of batches) await answerAll(work, model, batch);
+  for (const batch of batches) await align(work, batch);
+  return batches.flatMap(({ questions }) => questions.map(({ finding }) => finding));
+}
+
+async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batch> {
+  const { session, seed, rewriter, judge, temperature, maxTokens, filter } = work;
+  const { task, examples } = work.datasets[dataset], label = `${dataset}, ${mode}`;
+  const asking = (model: Model): Staff["judge"] => ({
+    ask: (request, role) => session.ask(model, request, `${seed}/${role}`),
+  });
+  const staff = { rewriter: asking(rewriter), judge: asking(judge), temperature, maxTokens };
+  const places = new Map(clusters(examples).flatMap((members, i) => members.map((example) => [example, i])));
+  const progress = { done: 0, total: examples.length }, outages: ModelError[] = [];
+  work.report(`Rewriting ${label}`, progress);
+  const questions = await session.all(examples.map(async (example) => {
+    const question = questionOf(example);
+    const { failure, answerFree, rewritten, ...rest } = await prepare(staff, question, mode, filter);
+    if (failure?.cause?.kind === "outage") outages.push(failure.cause);
+    work.report(`Rewriting ${label}`, { ...progress, done: ++progress.done });
+    const texts = { ...question, answerFree, rewritten, failure: failure?.message, replies: {} };
+    return {
+      example,
+      finding: { dataset, mode, id: example.id, cluster: places.get(example)!, ...rest, scores: {}, texts },
+    };
+  }));
+  if (2 * outages.length > examples.length) {
+    throw new ModelError("fatal", `The server seems to be down. Run again to resume. ${outages[0].message}`);
+  }
+  return { task, label, questions };
+}
+
+function keptIn({ questions }: Batch): { example: Example; finding: Finding; texts: Texts }[] {
+  return questions.filter(({ finding }) => finding.fate === "kept").map(({ example, finding }) => {
+    const { question, context, answerFree, rewritten } = finding.texts!;
+    return { example, finding, texts: { question, context, answerFree: answerFree!, rewrite: rewritten!.question } };
+  });
+}
+
+async function answerAll(
+  { session, seed, judge, report }: Work,
+  model: Model,
+  batch: Batch,
+): Promise<void> {
+  const kept = keptIn(batch);
+  if (kept.length === 0) return;
+  for (const condition of Object.keys(CONDITIONS) as Condition[]) {
+    const { task, examples } = posed(condition, batch.task, kept), program = compile(task, examples);
+    const { outcomes } = await score({ ...program, model, reflector: judge, session }, program.seed, examples, {
+      draw: `${seed}/answer`,
+      progress: (progress) => report(`${model.name} on ${batch.label}, ${condition}`, progress),
+    });
+    outcomes.forEach((outcome, i) => {
+      const { scores, texts } = kept[i].finding;
+      (scores[model.name] ??= {})[condition] = isScored(outcome) ? outcome.score : null;
+      (texts!.replies[model.name] ??= {})[condition] = isScored(outcome) ? outputText(outcome) : outcome.reason;
+    });
+  }
+}
+
+async function align({ session, embedder }: Work, batch: Batch): Promise<void> {
+  const kept = keptIn(batch).filter(({ texts }) => texts.answerFree !== "");
+  if (!embedder || kept.length === 0) return;
+  const vectors = await session.embed(
+    embedder,
+    kept.flatMap(({ texts }) => [texts.answerFree, texts.question, texts.rewrite]),
+  );
+  const cosine = (a: number[], b: number[]) =>
+    sum(a.map((x, i) => x * b[i])) / (Math.hypot(...a) * Math.hypot(...b) || 1);
+  kept.forEach(({ finding }, i) => {
+    const [context, original, rewrite] = vectors.slice(3 * i, 3 * i + 3);
+    finding.alignment = cosine(rewrite, context) - cosine(original, context);
+  });
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { type CallOptions, type Model, modelSchema } from "../../models/model.ts";
+import { type Fate, fateOf, type Filter, filterSchema } from "./filter.ts";
+import { type Review, review, rewrite, type Staff, StageFailed } from "./stages.ts";
+
+/** How questions are rewritten. */
+export interface RewriterSettings {
+  /** The rewriter's temperature: 0 by default. */
+  temperature?: number;
+  /** The limit on a reply of the rewriter or the judge: 4,096 by default. */
+  maxTokens?: number;
+  filter?: Partial<Filter>;
+}
+
+/** Checks those settings. */
+export const rewriterShape = {
+  temperature: z.number().nonnegative().default(0),
+  maxTokens: z.int().positive().default(4096),
+  filter: filterSchema.prefault({}),
+};
+
+/** Settings of `rewriteQuestion()`. */
+export interface RewriteOptions extends RewriterSettings, Pick<CallOptions, "signal"> {
+  model: Model;
+  /** The model that reviews the rewrite, in three more calls: by default, the same. With `false`, none does. */
+  judge?: Model | false;
+}
+
+/** A question to ask. */
+export interface Rewrite {
+  /** The rewrite if it was kept, and otherwise the original. */
+  question: string;
+  fate: Fate;
+  /** The rewrite, even if it was not kept. */
+  rewrite?: string;
+  review?: Review;
+  failure?: string;
+}
+
+const callSchema = z.strictObject({
+  question: z.string().regex(/\S/, "must not be empty"),
+  passages: z.array(z.string()),
+  model: modelSchema,
+  judge: z.union([modelSchema, z.literal(false)]).optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+  ...rewriterShape,
+});
+
+/**
+ * Makes a user's question clear from the passages that were retrieved for it, with no gold answer. If the rewrite
+ * fails, drifts or gives the answer away, the original comes back.
+ *
+ * ```ts ignore
+ * import { embedded, rewriteQuestion } from "reflectory";
+ *
+ * const { question } = await rewriteQuestion("How long does it last?", ["The S2 has a 500 Wh battery."], { model: embedded() });
+ * ```
+ */
+export async function rewriteQuestion(
+  question: string,
+  passages: readonly string[],
+  options: RewriteOptions,
+): Promise<Rewrite> {
+  const { data, error } = callSchema.safeParse({ question, passages, ...options });
+  if (error) throw new TypeError(`Cannot rewrite the question:\n${z.prettifyError(error)}`);
+  const { model, judge = model, signal, filter, temperature, maxTokens } = data,
+    background = passages.join("\n\n").trim();
+  if (background === "") return { question, fate: "failed", failure: "There is no passage to rewrite it from." };
+  const asking = (model: Model): Staff["judge"] => ({ ask: (request) => model.chat(request, { signal }) });
+  const staff = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
+  let written;
+  try {
+    written = await rewrite(staff, question, background);
+    const reviewed = judge ? await review(staff, question, written, background) : undefined;
+    const fate = reviewed ? fateOf(reviewed, filter) : "kept";
+    return {
+      question: fate === "kept" ? written.question : question,
+      fate,
+      rewrite: written.question,
+      review: reviewed,
+    };
+  } catch (error) {
+    if (!(error instanceof StageFailed)) throw error;
+    return { question, fate: "failed", rewrite: written?.question, failure: error.message };
+  }
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import type { ModelError } from "../../models/model.ts";
+import type { Reflector } from "../../optimizers/optimizer.ts";
+import { inquire } from "../../reflection/inquire.ts";
+import { comparison, rating, removal, rewriting } from "./templates.ts";
+
+/** Who does the work, and how they are asked. */
+export interface Staff {
+  rewriter: Reflector;
+  judge: Reflector;
+  /** The rewriter's. The judge's is 0. */
+  temperature: number;
+  maxTokens: number;
+}
+
+/** A judge's view of one question, each from 1 to 10. */
+export type Ratings = Record<"clarity" | "difficulty" | "groundedness" | "giveaway", number>;
+
+/** A new question. The rewriter's own answer only shows whether it has drifted, and nothing is graded against it. */
+export interface Rewritten {
+  question: string;
+  answer: string;
+  explanation: string;
+}
+
+/** A judge's view of a rewrite. */
+export interface Review {
+  original: Ratings;
+  rewrite: Ratings;
+  questionSimilarity: number;
+  /** Rated only if the judge may see the gold answer. */
+  answerSimilarity?: number;
+  answerCorrect: boolean;
+  explanationCorrect: boolean;
+}
+
+/** A stage gave nothing that could be used. */
+export class StageFailed extends Error {
+  declare cause: ModelError | undefined;
+}
+
+const text = z.string().trim().min(1), grade = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+const ratings = z.object({ clarity: grade, difficulty: grade, groundedness: grade, giveaway: grade });
+const checks = { answerCorrect: z.boolean(), explanationCorrect: z.boolean() };
+
+/** Checks a review. */
+export const reviewSchema: z.ZodType<Review> = z.object({
+  ...{ original: ratings, rewrite: ratings, questionSimilarity: grade, answerSimilarity: grade.optional() },
+  ...checks,
+});
+
+async function ask<T>(staff: Staff, role: "rewriter" | "judge", question: string[], shape: z.ZodType<T>): Promise<T> {
+  const temperature = role === "judge" ? 0 : staff.temperature;
+  const asking = { reflector: staff[role], node: role, temperature, maxTokens: staff.maxTokens, labels: [role] };
+  const { value, record, lost } = await inquire(asking, "review", question, shape);
+  if (value === undefined) throw new StageFailed(`The ${role} failed. ${record.failure}`, { cause: lost });
+  return value;
+}
+
+/** A passage with the answer to a question taken out. It may be left empty. */
+export async function removeAnswer(staff: Staff, question: string, passage: string, gold?: string): Promise<string> {
+  return (await ask(staff, "rewriter", removal(question, passage, gold), z.object({ passage: z.string().trim() })))
+    .passage;
+}
+
+/** A clearer question. */
+export function rewrite(staff: Staff, question: string, background: string, gold?: string): Promise<Rewritten> {
+  const shape = z.object({ question: text, answer: z.string(), explanation: z.string() });
+  return ask(staff, "rewriter", rewriting(question, background, gold), shape);
+}
+
+/** Has the judge rate both questions against the same passage, and compare them. */
+export async function review(
+  staff: Staff,
+  question: string,
+  rewritten: Rewritten,
+  passage: string,
+  gold?: string,
+): Promise<Review> {
+  const likeness = gold === undefined
+    ? z.object({ questionSimilarity: grade, ...checks })
+    : z.object({ questionSimilarity: grade, answerSimilarity: grade, ...checks });
+  return {
+    original: await ask(staff, "judge", rating(question, passage, gold), ratings),
+    rewrite: await ask(staff, "judge", rating(rewritten.question, passage, gold), ratings),
+    ...await ask(staff, "judge", comparison(question, rewritten, passage, gold), likeness),
+  };
+}

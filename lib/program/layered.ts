@@ -1,0 +1,30 @@
+import type { Task } from "./task.ts";
+import { type ModelNode, workflow } from "./workflow.ts";
+
+/** Settings of `layered()`. Those of a node apply to each hidden node. */
+export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {
+  /** How many hidden nodes there are: 2 by default. */
+  hidden?: number;
+}
+
+/** A task of one prompt as the GTBP paper's workflow: some hidden nodes, and an output node that reads them all. */
+export function layered(task: Task, { hidden = 2, ...settings }: LayerOptions = {}): Task {
+  const { metric, description, nodes, ...output } = task;
+  if (nodes) throw new TypeError("layered() takes a task of one prompt, and this is a workflow already.");
+  if (!Number.isInteger(hidden) || hidden < 1) throw new RangeError(`'hidden' must be 1 or more: received ${hidden}`);
+  const needs = Array.from({ length: hidden }, (_, i) => `hidden${i + 1}`);
+  const node: ModelNode = {
+    description: "It writes notes on the input, for the node that answers.",
+    prompt: `Another assistant has this task: ${description ?? task.prompt}\nWrite brief notes that will help it.`,
+    temperature: task.temperature,
+    ...settings,
+  };
+  // The notes go straight after the input, so that a request for a format still comes last.
+  const notes = needs.map((name) => `\n\nNotes from ${name}: {${name}}`).join("");
+  const template = output.template?.replace("{input}", `{input}${notes}`);
+  return workflow({
+    description,
+    metric,
+    nodes: { ...Object.fromEntries(needs.map((name) => [name, node])), output: { ...output, template, needs } },
+  });
+}

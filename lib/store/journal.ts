@@ -1,0 +1,118 @@
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { type Spending, total } from "../models/meter.ts";
+import { History } from "../optimizers/history.ts";
+import type { Step } from "../optimizers/step.ts";
+import type { Prompts } from "../program/forward.ts";
+import { digest } from "../text/digest.ts";
+import { replaceFile } from "./files.ts";
+import { Appender, appendLines, asJson, linesOf, readLines } from "./lines.ts";
+import { lock } from "./lock.ts";
+import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
+
+/**
+ * A run's folder. journal.jsonl holds what happened, and is the same however often the run was interrupted;
+ * spending.jsonl holds what that cost, which is not.
+ */
+export class Journal {
+  header!: Header;
+  history: History = new History([]);
+  tests: Test[] = [];
+  spent: Spending = total([]);
+  readonly #file: string;
+  readonly #spending: string;
+  readonly #turns = new PQueue({ concurrency: 1 });
+  #sizes = "";
+  /** The spending log, which is written twice for each request, and so is held open during work. */
+  #charges?: Appender;
+
+  private constructor(readonly folder: string) {
+    this.#file = join(folder, "journal.jsonl");
+    this.#spending = join(folder, "spending.jsonl");
+  }
+
+  /** The journal that is in a folder. */
+  static read(folder: string): Journal {
+    const journal = new Journal(folder);
+    if (!existsSync(journal.#file)) throw new Error(`There is no run in ${folder}: it has no journal.jsonl`);
+    journal.#load(false);
+    return journal;
+  }
+
+  /** The journal that is in a folder, which is begun with these lines if there is none. */
+  static open(folder: string, header: Header, entries: readonly Entry[] = []): Journal {
+    const journal = new Journal(folder);
+    if (!existsSync(journal.#file)) {
+      const lines = [parseHeader(asJson(header)), ...entries];
+      mkdirSync(folder, { recursive: true });
+      using _ = journal.#lock();
+      // Another process may have begun it since the first look.
+      if (!existsSync(journal.#file)) replaceFile(journal.#file, linesOf(lines));
+    }
+    return Journal.read(folder);
+  }
+
+  /** Does some work as the only writer, after this journal's earlier work, having caught up with what others wrote. */
+  writing<T>(work: () => Promise<T>): Promise<T> {
+    return this.#turns.add(async () => {
+      using _ = this.#lock();
+      if (this.#sizes !== this.#measure()) this.#load(true);
+      using charges = new Appender(this.#spending);
+      this.#charges = charges;
+      const result = await work().finally(() => this.#charges = undefined);
+      this.#sizes = this.#measure(); // After a failure, the next writer reads afresh.
+      return result;
+    });
+  }
+
+  /** Stores an entry, and returns it as a later reader will find it. */
+  append<T extends Entry>(entry: T): T {
+    const stored = parseEntry(asJson(entry));
+    appendLines(this.#file, [stored], { flush: true });
+    if (stored.kind === "test") this.tests.push(stored);
+    else this.history = new History([...this.history.steps, stored]);
+    return stored as T;
+  }
+
+  /** The tests of these prompts, oldest first. They go by content, since a fork numbers its candidates anew. */
+  testsOf(prompts: Prompts): Test[] {
+    const key = digest(prompts);
+    return this.tests.filter((test) => digest(test.prompts) === key);
+  }
+
+  charge(change: Partial<Spending>): void {
+    if (this.#charges) this.#charges.add([change]);
+    else appendLines(this.#spending, [change]);
+    this.spent = total([this.spent, change]);
+  }
+
+  #load(repair: boolean): void {
+    let candidates = 0;
+    const parse = (value: unknown, i: number) => {
+      if (i === 0) return parseHeader(value);
+      const entry = parseEntry(value);
+      if (entry.kind !== "test" && entry.candidates.some(({ id }) => id !== candidates++)) {
+        throw new Error("its candidates do not follow on from the lines before it");
+      }
+      return entry;
+    };
+    const [header, ...entries] = readLines(this.#file, parse, repair) as [Header?, ...Entry[]];
+    if (!header) throw new Error(`Cannot read ${this.#file}: its first line is missing or cut short`);
+    this.header = header;
+    this.history = new History(entries.filter((entry): entry is Step => entry.kind !== "test"));
+    this.tests = entries.filter((entry) => entry.kind === "test");
+    this.spent = total(readLines(this.#spending, (line) => spendingSchema.parse(line), repair));
+  }
+
+  #measure(): string {
+    return [this.#file, this.#spending].map((file) => existsSync(file) && statSync(file).size).join();
+  }
+
+  #lock(): Disposable {
+    return lock(
+      this.folder,
+      `The run in ${this.folder} is already at work, in this process or another. Wait for it, or fork it.`,
+    );
+  }
+}

@@ -1,0 +1,116 @@
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { sum } from "simple-statistics";
+import { type Estimate, estimate, type Range } from "../run/estimate.ts";
+import { Run } from "../run/run.ts";
+import type { Screen, Watch } from "../run/screen.ts";
+import { type Setup, setUp } from "../run/setup.ts";
+import { Journal } from "../store/journal.ts";
+import { digest } from "../text/digest.ts";
+import { type Cell, grid, nameOf, placeOf, type StudyOptions } from "./grid.ts";
+import { StudyRecord, writeIndex } from "./record.ts";
+
+/** What the rest of a study will take. */
+export interface StudyEstimate extends Estimate {
+  /** The runs that are not finished. */
+  runs: number;
+}
+
+/** A grid of ordinary runs, which share a reply cache and their models' limits on concurrency. */
+export class Study extends StudyRecord {
+  declare readonly runs: readonly (Cell & { run: Run })[];
+  readonly #members: readonly { cell: Cell; setup: Setup; run: Run }[];
+  readonly #screen: Screen;
+  readonly #shown: { watch?: Watch };
+
+  /** Starts a study in a folder, or resumes the one that is there. Every run is checked before any is written. */
+  constructor(folder: string, options: StudyOptions, screen: Screen) {
+    const shown: { watch?: Watch } = {};
+    const planned = grid(options).map(({ cell, options }) => {
+      return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"))) };
+    });
+    const members = planned.map(({ cell, setup }) => {
+      const watch: Screen["watch"] = (run) => shown.watch ? within(shown.watch, nameOf(cell)) : screen.watch(run);
+      return { cell, setup, run: Run.open(join(folder, placeOf(cell)), setup, { ...screen, watch }) };
+    });
+    super(folder, members.map(({ cell, run }) => ({ ...cell, run })), screen);
+    [this.#members, this.#screen, this.#shown] = [members, screen, shown];
+    writeIndex(folder, this.runs);
+  }
+
+  /** The calls, tokens and money that finishing will take, with each seed prompt scored once. It sends nothing. */
+  estimate(): StudyEstimate {
+    const parts = this.#members.map(({ run }) => run.estimate());
+    const twins = Map.groupBy(this.#members, ({ cell, run }) => digest([cell.task, cell.seed, run.settings.task]));
+    // Of the runs with one seed prompt, only the first to be tested pays for that prompt's scores.
+    const shared = [...twins.values()].flatMap((same) => {
+      const untested = same.filter(({ run }) => run.tests.length === 0).sort((a, b) =>
+        +!b.run.steps[0] - +!a.run.steps[0]
+      );
+      return untested.slice(untested.length === same.length ? 1 : 0).map(({ setup, run }) => seedAlone(setup, run));
+    });
+    const range = (key: "calls" | "tokens" | "dollars"): Range => {
+      const saved = sum(shared.map((part) => part[key]!.least));
+      const end = (side: keyof Range) => Math.max(0, sum(parts.map((part) => part[key]![side])) - saved);
+      return { least: end("least"), most: end("most") };
+    };
+    const result = {
+      runs: parts.filter(({ calls }) => calls.most > 0).length,
+      iterations: sum(parts.map(({ iterations }) => iterations)),
+      calls: range("calls"),
+      tokens: range("tokens"),
+      dollars: parts.every(({ dollars }) => dollars) ? range("dollars") : null,
+      warnings: [...new Set(parts.flatMap(({ warnings }) => warnings))],
+    };
+    return this.#screen.present(result, { kind: "estimate", estimate: result });
+  }
+
+  /** Shows the estimate, then finishes and tests every run. After a failure, no further run is begun. */
+  async finish(): Promise<this> {
+    if (this.#shown.watch) throw new Error(`The study in ${this.folder} is already at work`);
+    const watch = this.#shown.watch = this.#screen.follow(this, this.estimate());
+    // A run that waits for its reflector leaves slots free, so there are as many runs at work as slots.
+    const { model, reflector } = this.#members[0].setup, failures = new Map<string, unknown>();
+    const queue = new PQueue({ concurrency: Math.min(model.concurrency ?? 8, reflector.concurrency ?? 8) });
+    await queue.addAll(this.#members.map(({ cell, run }) => async () => {
+      try {
+        if (failures.size === 0) await (await run.finish()).test();
+      } catch (error) {
+        const { message } = error as Error; // An interrupt or a bad key stops many runs, and is told once.
+        if (!failures.has(message)) watch.hear({ kind: "notice", message: `${nameOf(cell)} stopped: ${message}` });
+        failures.set(message, error);
+      }
+    }));
+    this.#shown.watch = undefined;
+    await watch.close();
+    if (failures.size > 0) throw failures.values().next().value;
+    return this;
+  }
+}
+
+/** The estimate, in its `least`, of what is left of calibrating and testing a run's seed prompt. */
+function seedAlone(setup: Setup, run: Run): Estimate {
+  const idle = { evaluations: 0, reflections: 0 };
+  const optimizer = { ...setup.optimizer, iterations: 0, plan: () => ({ least: idle, most: idle, shown: 0 }) };
+  return estimate({ ...setup, optimizer, test: { ...setup.test, rescore: false } }, Journal.read(run.folder), false);
+}
+
+/** A run's part in its study's view. */
+function within(study: Watch, name: string): Watch {
+  return {
+    signal: study.signal,
+    close: () => Promise.resolve(),
+    hear(event) {
+      if (event.kind === "progress") study.hear({ ...event, label: `${name}. ${event.label}` });
+      else study.hear(event.kind === "notice" ? { ...event, message: `${name}: ${event.message}` } : event);
+    },
+  };
+}
+
+function naming<T>(cell: Cell, make: () => T): T {
+  try {
+    return make();
+  } catch (cause) {
+    throw new Error(`Cannot set up ${nameOf(cell)}. ${(cause as Error).message}`, { cause });
+  }
+}
