@@ -1,13 +1,14 @@
-import { existsSync, globSync } from "node:fs";
+import { existsSync, globSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import process from "node:process";
 import type { z } from "zod";
 import { download, DownloadRefused, type Transfer } from "../models/download.ts";
 import { PROJECT } from "../models/project.ts";
 import { readRecords, type Selection } from "./records.ts";
 
 /** One of a benchmark's files. It is kept under the last part of its address. */
-export interface Source extends Selection {
+export interface BenchmarkFile extends Selection {
   url: string;
   /** Whether Hugging Face gives it only to those who have accepted its terms. */
   gated?: boolean;
@@ -29,7 +30,7 @@ export interface FileOptions {
 }
 
 /** Gives the rows of a source, checked by a schema. */
-export type Read = <T>(source: Source, schema: z.ZodType<T>) => Promise<T[]>;
+export type Read = <T>(source: BenchmarkFile, schema: z.ZodType<T>) => Promise<T[]>;
 
 const HUB = "https://huggingface.co";
 
@@ -46,7 +47,7 @@ export function gitHub(path: string): string {
 /** Reads the files of the benchmark with this name. */
 export function reader(name: string, options: FileOptions): Read {
   const { from, store = join(PROJECT, "data/downloads") } = options;
-  return async <T>(source: Source, schema: z.ZodType<T>) => {
+  return async <T>(source: BenchmarkFile, schema: z.ZodType<T>) => {
     const kept = join(store, name, basename(source.url)), fresh = from === undefined && !existsSync(kept);
     if (fresh) await fetchSource(source, kept, options);
     const parts: T[][] = [];
@@ -63,8 +64,8 @@ export function reader(name: string, options: FileOptions): Read {
   };
 }
 
-function find({ url, copies = [] }: Source, from: string, name: string): string[] {
-  if (!existsSync(from) || !Deno.statSync(from).isDirectory) throw new Error(`There is no folder ${from}`);
+function find({ url, copies = [] }: BenchmarkFile, from: string, name: string): string[] {
+  if (!existsSync(from) || !statSync(from).isDirectory()) throw new Error(`There is no folder ${from}`);
   const folder = existsSync(join(from, name)) ? join(from, name) : from, patterns = [basename(url), ...copies];
   for (const pattern of patterns) {
     const files = globSync(pattern, { cwd: folder });
@@ -73,14 +74,15 @@ function find({ url, copies = [] }: Source, from: string, name: string): string[
   throw new Error(`${folder} has no ${patterns.join(" or ")}. Leave 'from' out to download it from ${url}`);
 }
 
-async function fetchSource({ url, gated }: Source, file: string, options: FileOptions): Promise<void> {
+async function fetchSource({ url, gated }: BenchmarkFile, file: string, options: FileOptions): Promise<void> {
   const { mirror, progress, signal } = options, onHub = !mirror && url.startsWith(`${HUB}/`);
-  const token = onHub ? Deno.env.get("HF_TOKEN") : undefined;
+  const token = onHub ? process.env.HF_TOKEN : undefined;
   const access = (fault: string) =>
     `${basename(url)} is gated, and ${fault}. Accept the terms at ${url.split("/resolve/")[0]}, ` +
     `then set HF_TOKEN to a read token of that account from ${HUB}/settings/tokens`;
   if (gated && onHub && !token) throw new Error(access("HF_TOKEN is not set"));
-  const [origin, replacement] = onHub ? [HUB, Deno.env.get("HF_ENDPOINT")] : ["https:/", mirror];
+  const origin = onHub ? HUB : "https:/";
+  const replacement = onHub ? process.env.HF_ENDPOINT : mirror;
   const address = replacement ? replacement.replace(/\/+$/, "") + url.slice(origin.length) : url;
   try {
     await download(address, file, { token, progress, signal });

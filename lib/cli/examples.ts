@@ -1,17 +1,5 @@
-import { parseArgs } from "node:util";
-import { readExamples } from "../examples/read.ts";
-import { COLUMN_HELP, columnFlags, columnsOf, command, UsageError } from "./command.ts";
+// `reflectory examples` as a script of its own.
+import { command } from "./command.ts";
+import { examples } from "./commands/examples.ts";
 
-const HELP = `Prints a file's examples as they are read, as JSON Lines.
-
-deno task examples FILE --input COL --target COL
-
-${COLUMN_HELP}`;
-
-await command("examples", async () => {
-  const { values: flags, positionals } = parseArgs({ args: Deno.args, options: columnFlags, allowPositionals: true });
-  if (flags.help) return console.log(HELP);
-  if (positionals.length !== 1) throw new UsageError(`Name one file: received ${positionals.length}`);
-  const examples = await readExamples(positionals[0], columnsOf(flags));
-  console.log("%s", examples.map(({ column: _, ...example }) => JSON.stringify(example)).join("\n"));
-});
+await command("examples", examples);

@@ -14,9 +14,9 @@ deno task figures [--out FOLDER]
 
   --out FOLDER   by default, the project's outputs/figures`;
 
-await command("figures", async () => {
+await command("figures", async (args) => {
   const options = { out: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
-  const { out = join(PROJECT, "outputs", "figures"), help } = parseArgs({ args: Deno.args, options }).values;
+  const { out = join(PROJECT, "outputs", "figures"), help } = parseArgs({ args, options }).values;
   if (help) return console.log(HELP);
   const recorded = (name: string) => join(PROJECT, "outputs", "recorded", name);
   const papers = {

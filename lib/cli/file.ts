@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Example, targetText } from "../examples/example.ts";
@@ -15,7 +16,8 @@ import {
   type Task,
   tokenF1,
 } from "../mod.ts";
-import { columnsOf, UsageError } from "./command.ts";
+import { columnsOf } from "./columns.ts";
+import { UsageError } from "./command.ts";
 import type { Flags } from "./flags.ts";
 
 /** What a run works on, before the flags about its task are applied. */
@@ -67,7 +69,7 @@ export async function fromFile(flags: Flags): Promise<Material> {
 /** The fields of a task that a JSON file holds. */
 export async function readTask(file: string): Promise<Partial<Task>> {
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await Deno.readFile(file)));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file)));
   } catch (cause) {
     throw new Error(`Cannot read the task in ${file}: ${(cause as Error).message}`, { cause });
   }

@@ -1,14 +1,15 @@
 import { parseArgs } from "node:util";
 import { loaders } from "../benchmarks/load.ts";
-import { COLUMN_HELP, columnFlags, UsageError } from "./command.ts";
+import { COLUMN_HELP, columnFlags } from "./columns.ts";
+import { PROGRAM, UsageError } from "./command.ts";
 import { BASELINES, SEARCHES } from "./optimizers.ts";
 
 const listed = (names: string[]) => names.join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`);
 
-/** The help of `deno task optimize`. */
+/** The help of the optimize command. */
 export const HELP = `Improves a prompt from labelled examples, and says whether the gain is real.
 
-deno task optimize [FILE --input COL --target COL --prompt TEXT] [options]
+${PROGRAM} optimize [FILE --input COL --target COL --prompt TEXT] [options]
 
 With no FILE, it runs the bundled tickets. The same command resumes the run.
 
@@ -63,15 +64,37 @@ const text = { type: "string" } as const, toggle = { type: "boolean" } as const;
 
 const options = {
   ...columnFlags,
-  ...{ split: text, prompt: text, description: text, task: text, metric: text },
-  ...{ benchmark: text, variant: text, from: text },
-  ...{ optimizer: text, preset: text, iterations: text, budget: text, hidden: text, shots: text, seed: text },
+  split: text,
+  prompt: text,
+  description: text,
+  task: text,
+  metric: text,
+  benchmark: text,
+  variant: text,
+  from: text,
+  optimizer: text,
+  preset: text,
+  iterations: text,
+  budget: text,
+  hidden: text,
+  shots: text,
+  seed: text,
   racing: toggle,
-  ...{ "base-url": text, model: text, reflector: text, "api-version": text, concurrency: text },
-  ...{ embedded: text, quantization: text, "max-calls": text, out: text, cache: text, retry: toggle, json: toggle },
+  "base-url": text,
+  model: text,
+  reflector: text,
+  "api-version": text,
+  concurrency: text,
+  embedded: text,
+  quantization: text,
+  "max-calls": text,
+  out: text,
+  cache: text,
+  retry: toggle,
+  json: toggle,
 };
 
-/** The flags of `deno task optimize`, and its FILE. */
+/** The flags of the optimize command, and its FILE. */
 export function readFlags(args: string[]) {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 1) throw new UsageError(`Name at most one file: received ${positionals.join(", ")}`);

@@ -10,7 +10,7 @@ import type { Flags } from "./flags.ts";
 import { methodOf } from "./optimizers.ts";
 
 /** A run, and what the user should know about it. */
-export interface Job {
+export interface OptimizeJob {
   folder: string;
   options: RunOptions;
   remarks: string[];
@@ -23,7 +23,7 @@ const QUICK = { calibration: 30, test: 100, notes: 64 };
 const FORMER = "failures-only";
 
 /** The job that some flags ask for. */
-export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Job> {
+export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<OptimizeJob> {
   const { benchmark, seed, cache } = flags;
   const served = flags["base-url"] !== undefined || flags.model !== undefined;
   const preset = flags.preset ?? (served ? "standard" : "quick");

@@ -1,37 +1,5 @@
-import { estimateView, tally, verdictView } from "../display/run.ts";
-import { stepSummary } from "../display/step.ts";
-import { exportRun, openRun } from "../mod.ts";
-import { printable, progressBar, Terminal } from "../output/terminal.ts";
-import { command, firstInterrupt } from "./command.ts";
-import { HELP, readFlags } from "./flags.ts";
-import { jobOf } from "./job.ts";
+// `reflectory optimize` as a script of its own.
+import { command } from "./command.ts";
+import { optimize } from "./commands/optimize.ts";
 
-await command("optimize", async () => {
-  const flags = readFlags(Deno.args), terminal = new Terminal();
-  if (flags.help) return console.log(HELP);
-  const { folder, options, remarks } = await jobOf(flags, firstInterrupt());
-  const run = await openRun(folder, options);
-  for (const remark of remarks) terminal.say(remark);
-  if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
-  const estimate = run.estimate();
-  if (estimate.calls.most > 0) terminal.say(estimateView(estimate).text);
-  run.on((event) => {
-    if (event.kind === "progress") terminal.bar(progressBar(event));
-    if (event.kind === "step") terminal.say(stepSummary(event.step));
-  });
-
-  if (flags.retry) await run.retry();
-  await run.finish();
-  await exportRun(run); // Should the test fail, the prompt is there all the same.
-  const verdict = await run.test(), files = await exportRun(run);
-  terminal.say(`${tally(run)}\nWrote ${files.join(", ")}.`);
-
-  const { n, unscored, seed, best, gain, low, high, sentence } = verdict;
-  const { best: { prompt }, stopReason, iterations, spent: { calls } } = run;
-  if (!flags.json) return console.log("%s", printable(`\n${prompt}\n\n${verdictView(verdict).text}`));
-  terminal.say(sentence);
-  console.log(
-    "%s",
-    JSON.stringify({ prompt, stopReason, iterations, calls, test: { n, unscored, seed, best, gain, low, high } }),
-  );
-});
+await command("optimize", optimize);

@@ -1,5 +1,5 @@
 import type { Transfer } from "../models/download.ts";
-import { displayAs, inKernel, interruptSignal, Output } from "../output/kernel.ts";
+import { CellOutput, displayAs, inKernel, interruptSignal } from "../output/kernel.ts";
 import { type Bar, progressBar, Terminal, transferBar } from "../output/terminal.ts";
 import { findingsView, findingView } from "../papers/answer-free/views.ts";
 import type { Screen, Subject, Watch } from "../run/screen.ts";
@@ -63,7 +63,7 @@ function viewOf(subject: Subject): View {
 
 /** A bar under a heading that follows the steps. At the end only the notices stay, as the result shows the rest. */
 function live(heading: (latest: string) => Content): Watch {
-  const output = new Output(), notices = new Set<string>();
+  const output = new CellOutput(), notices = new Set<string>();
   let drawn: Content, latest = "", bar: Bar | undefined;
   const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
   return {
@@ -91,11 +91,11 @@ function barView({ label, share, detail }: Bar): Html {
 /** Shows a download's progress, in a notebook or a terminal. */
 export function transferProgress(): (transfer: Transfer) => void {
   const terminal = new Terminal();
-  let output: Output | undefined;
+  let output: CellOutput | undefined;
   return (transfer) => {
     const bar = transferBar(transfer);
     if (!inKernel()) return terminal.bar(bar);
-    output ??= new Output();
+    output ??= new CellOutput();
     if (bar.share < 1) output.update(() => ({ text: bar.label, html: barView(bar) }));
     else output.clear();
   };

@@ -1,4 +1,6 @@
 /** What reading a user's examples has in common with reading a benchmark's files. */
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import type { FileMetaData } from "hyparquet";
 // @ts-types="@types/papaparse"
@@ -14,15 +16,17 @@ export function readerFor<T>(readers: Readonly<Record<string, T>>, file: string)
 /** A file's text, a piece at a time, with every line ending as a line feed. */
 export async function* textOf(file: string): AsyncIterable<string> {
   const refusal = 'it is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8")';
+  const decoder = new TextDecoder("utf-8", { fatal: true });
   let last = "";
   try {
-    const pieces = (await Deno.open(file)).readable.pipeThrough(new TextDecoderStream("utf-8", { fatal: true }));
-    for await (const piece of pieces) {
+    for await (const bytes of createReadStream(file)) {
+      const piece = decoder.decode(bytes, { stream: true });
       // UTF-16 without a byte order mark would pass the decoder.
       if (piece.includes("\0")) throw new Error(`it has a NUL, so ${refusal}`);
       yield (last === "\r" ? piece.replace(/^\n/, "") : piece).replace(/\r\n?/g, "\n");
-      last = piece.at(-1)!;
+      last = piece.at(-1) ?? last;
     }
+    decoder.decode(); // This throws if the file ends in the middle of a character.
   } catch (cause) {
     throw cause instanceof TypeError ? new Error(refusal, { cause }) : cause;
   }
@@ -41,9 +45,9 @@ export function previewGrid(text: string, delimiter: string, rows: number): stri
 /** The cells of delimited text, by row. */
 export function parseGrid(text: string, delimiter: string): string[][] {
   const parse = (fastMode?: true) => Papa.parse<string[]>(text, { delimiter, newline: "\n", fastMode });
-  let { data, errors } = parse();
+  const quoted = parse();
   // Tab-separated files are often written with no quoting at all, so that a quote is just a character.
-  if (errors.length > 0 && delimiter === "\t") ({ data, errors } = parse(true));
+  const { data, errors } = quoted.errors.length > 0 && delimiter === "\t" ? parse(true) : quoted;
   if (errors.length > 0) throw new Error(`row ${errors[0].row! + 1} has a stray or unclosed quote`);
   return data;
 }
@@ -62,8 +66,12 @@ export async function* jsonLines(
   pieces: Iterable<string> | AsyncIterable<string>,
   parse: (text: string) => unknown,
 ): AsyncIterable<unknown> {
-  let number = 0, rest = "";
-  const value = (line: string) => (number++, line.trim() === "" ? undefined : parsed(line, parse, `line ${number}`));
+  let number = 0;
+  let rest = "";
+  function value(line: string): unknown {
+    number++;
+    return line.trim() === "" ? undefined : parsed(line, parse, `line ${number}`);
+  }
   for await (const piece of pieces) {
     const lines = piece.split("\n");
     lines[0] = rest + lines[0];
@@ -83,7 +91,10 @@ export async function* parquetRows(
 ): AsyncIterable<unknown> {
   const { parquetMetadata, parquetReadObjects, parquetSchema } = await import("hyparquet");
   const { compressors } = await import("hyparquet-compressors");
-  const file = (await Deno.readFile(path)).buffer, metadata = parquetMetadata(file);
+  const bytes = await readFile(path);
+  // A small file may share its buffer with others, and a large one is too large to copy.
+  const file = bytes.length < bytes.buffer.byteLength ? Uint8Array.from(bytes).buffer : bytes.buffer,
+    metadata = parquetMetadata(file);
   const columns = choose(parquetSchema(metadata).children.map(({ element }) => element.name), metadata);
   let rowEnd = 0;
   for (const group of metadata.row_groups) {

@@ -1,4 +1,4 @@
-import { Buffer } from "node:buffer";
+import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { jsonLines, parquetRows, parsed, parseGrid, previewGrid, readerFor, readText } from "./decode.ts";
 import {
@@ -27,7 +27,7 @@ const readers: Record<string, (file: string, wanted: string[]) => Promise<Row[]>
 /** The wanted columns of a file, in the format that its extension names. */
 export async function readRows(file: string, wanted: string[]): Promise<Row[]> {
   const reader = readerFor(readers, file);
-  checkLimit((await Deno.stat(file)).size / 1e6, "MB");
+  checkLimit((await stat(file)).size / 1e6, "MB");
   const rows = await reader(file, wanted);
   checkText(rows);
   return rows;
@@ -82,12 +82,12 @@ async function parquet(file: string, wanted: string[]): Promise<Row[]> {
 
 /** Reads the first sheet that has the columns. */
 async function xlsx(file: string, wanted: string[]): Promise<Row[]> {
-  const { default: readSheets } = await import("read-excel-file/node"), bytes = await Deno.readFile(file);
+  const { default: readSheets } = await import("read-excel-file/node"), bytes = await readFile(file);
   if (String.fromCharCode(...bytes.subarray(0, 2)) !== "PK") {
     throw new Error("it is not an xlsx workbook, or it has a password. Save it again as xlsx or CSV");
   }
   await checkWorkbook(bytes);
-  const grids = (await readSheets(Buffer.from(bytes.buffer))).map((sheet) => sheet.data);
+  const grids = (await readSheets(bytes)).map((sheet) => sheet.data);
   const grid = grids.find((grid) => headerIndex(grid, wanted) >= 0);
   if (!grid) throw noHeader(grids, wanted);
   return fromGrid(grid, wanted);

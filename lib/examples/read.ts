@@ -49,10 +49,10 @@ export async function readExamples(source: ExampleSource, columns: Columns): Pro
     if (kept.length === 0) throw new Error("it has no rows");
     return kept.map((row, i) => toExample(row, i + 1, columns));
   } catch (cause) {
-    const reason = cause instanceof Deno.errors.NotFound ? "there is no such file" : (cause as Error).message;
-    throw new Error(`Cannot read examples from ${typeof source === "string" ? source : "the table"}: ${reason}.`, {
-      cause,
-    });
+    const { code, message } = cause as Error & { code?: string };
+    const reason = code === "ENOENT" ? "there is no such file" : message;
+    const name = typeof source === "string" ? source : "the table";
+    throw new Error(`Cannot read examples from ${name}: ${reason}.`, { cause });
   }
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { DatabaseSync, type StatementSync } from "node:sqlite";
+import process from "node:process";
+import type { DatabaseSync, StatementSync } from "node:sqlite";
 
 const FORMAT = 1;
 
@@ -35,7 +36,10 @@ export class ReplyCache {
       const place = `${key} ${this.#file}`, again = () => this.through(key, fetch);
       if (underWay.has(place)) return underWay.get(place)!.then(again, again);
       const storing = fetch().then((reply) => this.#store(key, JSON.stringify(reply)));
-      const settled = storing.finally(() => (this.#pending.delete(key), underWay.delete(place)));
+      const settled = storing.finally(() => {
+        this.#pending.delete(key);
+        underWay.delete(place);
+      });
       this.#pending.set(key, settled);
       underWay.set(place, settled);
     }
@@ -62,10 +66,12 @@ export class ReplyCache {
 }
 
 function open(file: string): DatabaseSync {
-  for (const deadline = Date.now() + PATIENCE_MS;;) {
+  const sqlite = process.getBuiltinModule("node:sqlite"); // Node 22 prints a warning when this loads, so not on import.
+  const deadline = Date.now() + PATIENCE_MS;
+  while (true) {
     let database: DatabaseSync | undefined;
     try {
-      database = new DatabaseSync(file);
+      database = new sqlite.DatabaseSync(file);
       database.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
       const version = database.prepare("PRAGMA user_version").get()!.user_version as number;
       if (version > FORMAT) throw new Error(`it has format ${version}, and this version reads format ${FORMAT}`);

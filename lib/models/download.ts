@@ -1,6 +1,7 @@
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { clearTimeout, setTimeout } from "node:timers";
+import { fetchWithoutTimeout, rootCause } from "./fetch.ts";
 
 /** How far a long job, such as a download, has come. The total is absent where the server gives none. */
 export interface Transfer {
@@ -26,7 +27,8 @@ export async function download(
   const timer = setTimeout(() => stall.abort(new Error(`nothing came for ${stallMs / 1000} s`)), stallMs);
   const signal = AbortSignal.any([stall.signal, options.signal ?? []].flat());
   try {
-    const response = await fetch(url, { signal, headers: token ? { authorization: `Bearer ${token}` } : {} });
+    const headers: HeadersInit = token ? { authorization: `Bearer ${token}` } : {};
+    const response = await fetchWithoutTimeout(url, { signal, headers });
     if (!response.ok) {
       await response.body?.cancel();
       throw new DownloadRefused(url, response.status);
@@ -37,14 +39,16 @@ export async function download(
       for await (const chunk of response.body!) {
         timer.refresh();
         yield chunk;
-        progress?.({ label, bytes: bytes += chunk.length, total });
+        bytes += chunk.length;
+        progress?.({ label, bytes, total });
       }
     };
     await writeWhole(file, counted());
   } catch (cause) {
     options.signal?.throwIfAborted();
     if (cause instanceof DownloadRefused) throw cause;
-    throw new Error(`Cannot download ${url}: ${(cause as Error).message}`, { cause });
+    const { message } = cause instanceof TypeError ? rootCause(cause) : cause as Error;
+    throw new Error(`Cannot download ${url}: ${message}`, { cause });
   } finally {
     clearTimeout(timer);
   }

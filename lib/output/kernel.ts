@@ -1,3 +1,4 @@
+import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { html, type View } from "../text/html.ts";
 
@@ -16,7 +17,7 @@ let interrupt: AbortController | undefined;
 export function interruptSignal(): AbortSignal {
   if (!interrupt) {
     interrupt = new AbortController();
-    Deno.addSignalListener("SIGINT", () => {
+    process.on("SIGINT", () => {
       interrupt!.abort(
         new DOMException("Interrupted. What was paid for is kept: run the cell again to go on.", "AbortError"),
       );
@@ -26,12 +27,12 @@ export function interruptSignal(): AbortSignal {
   return interrupt.signal;
 }
 
-function bundle(view: View): Deno.jupyter.MediaBundle {
+function bundle(view: View): Record<string, string> {
   return { "text/html": view.html.markup, "text/plain": view.text };
 }
 
 /** An output of the current cell, which can be replaced. */
-export class Output {
+export class CellOutput {
   readonly #id = crypto.randomUUID();
   #sent?: Promise<void>;
   #next?: () => View;
@@ -40,12 +41,14 @@ export class Output {
   update(view: () => View): Promise<void> {
     const type = this.#sent ? "update_display_data" : "display_data", waiting = this.#next !== undefined;
     this.#next = view;
-    return this.#sent = waiting ? this.#sent! : (this.#sent ?? Promise.resolve()).then(async () => {
+    if (waiting) return this.#sent!;
+    this.#sent = (this.#sent ?? Promise.resolve()).then(async () => {
       const data = bundle(this.#next!());
       this.#next = undefined;
       await Deno.jupyter.broadcast(type, { data, metadata: {}, transient: { display_id: this.#id } });
       await sleep(50); // Deno 2.9 can send an output after it has said that the cell is done, and then it is lost.
     });
+    return this.#sent;
   }
 
   /** Leaves nothing to see. */
@@ -60,7 +63,7 @@ export function displayAs<T extends object>(value: T, view: (value: T) => View):
     configurable: true,
     value(this: T) {
       // A cell's own result is now and then lost, so in a kernel the view is sent as an output that can be awaited.
-      return inKernel() ? new Output().update(() => view(this)).then(() => ({})) : bundle(view(this));
+      return inKernel() ? new CellOutput().update(() => view(this)).then(() => ({})) : bundle(view(this));
     },
   });
 }

@@ -1,3 +1,4 @@
+import process from "node:process";
 import type { Transfer } from "../models/download.ts";
 import type { RunEvent } from "../run/screen.ts";
 import { percent } from "../text/numbers.ts";
@@ -39,20 +40,16 @@ export class Terminal {
   }
 
   bar({ label, share, detail }: Bar): void {
-    const live = Deno.stderr.isTerminal();
+    const live = process.stderr.isTTY;
     if (live && share === 1) return this.clear();
     if (performance.now() - this.#drawn < (live ? 100 : 10_000)) return;
     this.#drawn = performance.now();
     const text = `[${"#".repeat(Math.floor(20 * share)).padEnd(20, ".")}] ${printable(label)} ${detail}`;
-    this.#write(live ? `\r\x1b[K${text.slice(0, 79)}` : `${text}\n`);
+    process.stderr.write(live ? `\r\x1b[K${text.slice(0, 79)}` : `${text}\n`);
   }
 
   clear(): void {
-    if (Deno.stderr.isTerminal()) this.#write("\r\x1b[K");
-  }
-
-  #write(text: string): void {
-    Deno.stderr.writeSync(new TextEncoder().encode(text));
+    if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
   }
 }
 

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { type ColumnTable, fromCSV } from "arquero";
 
 /**
@@ -13,9 +14,9 @@ export async function published(name: string): Promise<ColumnTable> {
   const missing = (cause?: unknown) =>
     new Error(`There is no published table "${name}": see data/published`, { cause });
   if (!/^\w+$/.test(name)) throw missing();
-  const response = await fetch(new URL(`../../data/published/${name}.csv`, import.meta.url)).catch((cause) => {
-    throw missing(cause);
+  const file = new URL(`../../data/published/${name}.csv`, import.meta.url);
+  const text = await readFile(file, "utf8").catch((cause) => {
+    throw cause.code === "ENOENT" ? missing(cause) : cause;
   });
-  if (!response.ok) throw missing(await response.text());
-  return fromCSV(await response.text());
+  return fromCSV(text);
 }

@@ -1,5 +1,6 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import process from "node:process";
 import { z } from "zod";
 
 /** What an error says, with a schema's complaints set out. */
@@ -19,7 +20,7 @@ export function writing<T>(file: string, write: () => T): T {
 /** A JSON file, checked. */
 export function readWhole<T>(file: string, schema: z.ZodType<T>): T {
   try {
-    return schema.parse(JSON.parse(new TextDecoder().decode(Deno.readFileSync(file))));
+    return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
   } catch (cause) {
     throw new Error(`Cannot read ${file}: ${reasonOf(cause)}`, { cause });
   }
@@ -32,12 +33,12 @@ export function writeWhole(file: string, value: unknown): void {
 
 /** Writes a file, and its folder if need be. A crash or a full disk leaves it either as it was or as it should be. */
 export function replaceFile(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${Deno.pid}.part`;
+  const draft = `${file}.${process.pid}.part`;
   writing(file, () => {
-    Deno.mkdirSync(dirname(file), { recursive: true });
+    mkdirSync(dirname(file), { recursive: true });
     try {
       writeFileSync(draft, content, { flush: true });
-      Deno.renameSync(draft, file);
+      renameSync(draft, file);
     } finally {
       rmSync(draft, { force: true });
     }

@@ -1,7 +1,9 @@
-import { existsSync, truncateSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readFileSync, truncateSync, writeSync } from "node:fs";
 import { reasonOf, writing } from "./files.ts";
 
-const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
+const decoder = new TextDecoder();
+const encoder = new TextEncoder();
+const LINE_FEED = 10;
 
 /**
  * The records of a JSON Lines file that is only ever appended to. A last line that a crash left unfinished is
@@ -9,15 +11,16 @@ const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
  */
 export function readLines<T>(file: string, parse: (value: unknown, index: number) => T, repair = false): T[] {
   if (!existsSync(file)) return [];
-  const bytes = Deno.readFileSync(file), records: T[] = [];
+  const bytes = readFileSync(file), records: T[] = [];
   let start = 0;
   // A line at a time, since the whole may be longer than a string can be.
-  for (let end; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
+  for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
     try {
       records.push(parse(JSON.parse(decoder.decode(bytes.subarray(start, end))), records.length));
     } catch (cause) {
       throw new Error(`Cannot read line ${records.length + 1} of ${file}: ${reasonOf(cause)}`, { cause });
     }
+    start = end + 1;
   }
   if (repair && start < bytes.length) truncateSync(file, start);
   return records;
@@ -35,29 +38,30 @@ export function asJson(record: unknown): unknown {
 
 /** Such a file, held open to add to. */
 export class Appender implements Disposable {
-  readonly #handle: Deno.FsFile;
+  readonly #descriptor: number;
 
   constructor(readonly file: string) {
-    this.#handle = writing(file, () => Deno.openSync(file, { create: true, append: true }));
+    this.#descriptor = writing(file, () => openSync(file, "a"));
   }
 
   /** Adds all of the records or none: room may come back to a full disk, and no line must then follow half a line. */
   add(records: readonly unknown[], { flush }: { flush?: boolean } = {}): void {
     const bytes = encoder.encode(linesOf(records));
-    let written = 0;
     writing(this.file, () => {
+      const { size } = fstatSync(this.#descriptor);
       try {
-        while (written < bytes.length) written += this.#handle.writeSync(bytes.subarray(written));
-        if (flush) this.#handle.syncSync();
+        let written = 0;
+        while (written < bytes.length) written += writeSync(this.#descriptor, bytes.subarray(written));
+        if (flush) fsyncSync(this.#descriptor);
       } catch (error) {
-        truncateSync(this.file, this.#handle.statSync().size - written);
+        truncateSync(this.file, size);
         throw error;
       }
     });
   }
 
   [Symbol.dispose](): void {
-    this.#handle.close();
+    closeSync(this.#descriptor);
   }
 }
 

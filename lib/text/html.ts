@@ -1,3 +1,5 @@
+import { Buffer } from "node:buffer";
+
 /** Markup that is safe to show. Only `html` makes it, so any other value is text. */
 export class Html {
   constructor(readonly markup: string) {}
@@ -77,7 +79,7 @@ export function table(head: readonly string[], rows: readonly (readonly Content[
 
 /** A picture. As an image, an SVG survives in an untrusted notebook. */
 export function picture(svg: string, description: string): Html {
-  const source = `data:image/svg+xml;base64,${new TextEncoder().encode(svg).toBase64()}`;
+  const source = `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
   return line(html`<img alt="${description}" style="max-width:100%" src="${source}">`);
 }
 

@@ -1,4 +1,5 @@
 """Executes a notebook and saves it: python execute.py NOTEBOOK OUTPUT"""
+import os
 import sys
 from pathlib import Path
 from queue import Empty
@@ -20,6 +21,10 @@ class LingeringClient(NotebookClient):
         except Empty:
             pass
 
+
+# What is saved and compared must not depend on the shell: the kernel would colour the values that it prints.
+os.environ["NO_COLOR"] = "1"
+os.environ.pop("FORCE_COLOR", None)
 
 source, target = sys.argv[1:]
 notebook = nbformat.read(source, 4)

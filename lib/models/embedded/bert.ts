@@ -1,4 +1,4 @@
-import type { Tensor, Value } from "./gguf.ts";
+import type { MetadataValue, Tensor } from "./gguf.ts";
 import { encodings, type Quantization } from "./quantize.ts";
 import type { StoredTensor } from "./safetensors.ts";
 
@@ -18,8 +18,11 @@ const tensorNames: Record<string, string> = {
 };
 
 /** GGUF's metadata for a sentence-transformers model such as all-MiniLM-L6-v2, whose files `json` reads. */
-// deno-lint-ignore no-explicit-any
-export async function bertMetadata(name: string, json: (file: string) => Promise<any>): Promise<Record<string, Value>> {
+export async function bertMetadata(
+  name: string,
+  // deno-lint-ignore no-explicit-any
+  json: (file: string) => Promise<any>,
+): Promise<Record<string, MetadataValue>> {
   const config = await json("config.json"), { model, normalizer } = await json("tokenizer.json");
   const mean = (await json("1_Pooling/config.json")).pooling_mode_mean_tokens;
   if (!mean || model.type !== "WordPiece" || !normalizer?.lowercase) {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { bertMetadata, bertTensors } from "./bert.ts";
-import { ggufBytes, type Tensor, type Value } from "./gguf.ts";
+import { ggufBytes, type MetadataValue, type Tensor } from "./gguf.ts";
 import { encodings, type Quantization } from "./quantize.ts";
 import { type StoredTensor, storedTensors } from "./safetensors.ts";
 
@@ -86,11 +86,11 @@ export async function convert(
   return ggufBytes(metadata, stored.map((tensor) => converted(tensor, config, quantization)), progress);
 }
 
-function prefixed(prefix: string, values: Record<string, Value>): Record<string, Value> {
+function prefixed(prefix: string, values: Record<string, MetadataValue>): Record<string, MetadataValue> {
   return Object.fromEntries(Object.entries(values).map(([key, value]) => [`${prefix}.${key}`, value]));
 }
 
-function dimensions(config: Config): Record<string, Value> {
+function dimensions(config: Config): Record<string, MetadataValue> {
   return {
     block_count: config.num_hidden_layers,
     context_length: config.max_position_embeddings,
@@ -103,7 +103,7 @@ function dimensions(config: Config): Record<string, Value> {
   };
 }
 
-function vocabulary({ model, added_tokens }: Tokenizer, config: Config): Record<string, Value> {
+function vocabulary({ model, added_tokens }: Tokenizer, config: Config): Record<string, MetadataValue> {
   const [NORMAL, CONTROL, USER_DEFINED] = [1, 3, 4];
   const tokens: string[] = [], types: number[] = [];
   for (const [text, id] of Object.entries(model.vocab)) [tokens[id], types[id]] = [text, NORMAL];

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Encoding } from "./quantize.ts";
 
 /** A metadata value. A plain number is an unsigned integer; a list holds strings or signed integers. */
-export type Value = string | boolean | number | { float: number } | string[] | number[];
+export type MetadataValue = string | boolean | number | { float: number } | string[] | number[];
 
 /** A tensor to write, with its shape outermost first. */
 export interface Tensor {
@@ -17,7 +17,7 @@ const ALIGNMENT = 32;
 
 /** The bytes of a GGUF file of version 3: the header, then one tensor at a time, so that memory stays small. */
 export async function* ggufBytes(
-  metadata: Record<string, Value>,
+  metadata: Record<string, MetadataValue>,
   tensors: Tensor[],
   progress: (done: number, total: number) => void,
 ): AsyncGenerator<Uint8Array> {
@@ -37,7 +37,7 @@ export async function* ggufBytes(
   }
 }
 
-function typed(value: Value): Uint8Array[] {
+function typed(value: MetadataValue): Uint8Array[] {
   if (typeof value === "string") return [uint32(TYPE.string), string(value)];
   if (typeof value === "boolean") return [uint32(TYPE.bool), Uint8Array.of(Number(value))];
   if (typeof value === "number") return [uint32(TYPE.uint32), uint32(value)];

@@ -1,3 +1,6 @@
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
 import { sum } from "simple-statistics";
 
@@ -47,7 +50,7 @@ export class Prefixes {
     if (!best) return;
     await this.#keep(0);
     const loaded = await throughFile(async (file) => {
-      await Deno.writeFile(file, best.state);
+      await writeFile(file, best.state);
       await this.sequence.loadStateFromFile(file, { acceptRisk: true }); // The risk is of another model's state.
       return best.batches;
     });
@@ -66,7 +69,7 @@ export class Prefixes {
     await this.#keep(batches.length);
     const state = await throughFile(async (file) => {
       await this.sequence.saveStateToFile(file);
-      return await Deno.readFile(file);
+      return await readFile(file);
     });
     if (state) this.#saved.push({ batches, state });
     while (sum(this.#saved.map(({ batches }) => batches.flat().length)) > this.sequence.contextSize) {
@@ -87,8 +90,8 @@ export class Prefixes {
  */
 async function throughFile<T>(use: (file: string) => Promise<T>): Promise<T | undefined> {
   try {
-    const file = await Deno.makeTempFile({ prefix: "reflectory-" });
-    return await use(file).finally(() => Deno.remove(file));
+    const folder = await mkdtemp(join(tmpdir(), "reflectory-"));
+    return await use(join(folder, "state")).finally(() => rm(folder, { recursive: true }));
   } catch {
     return undefined;
   }

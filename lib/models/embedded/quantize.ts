@@ -1,3 +1,5 @@
+import { setFloat16 } from "@petamoriken/float16";
+
 /** How weights are stored: about 4.5 or 8.5 bits each. */
 export type Quantization = "Q4_0" | "Q8_0";
 
@@ -36,7 +38,7 @@ function blocks(
       let peak = 0;
       for (let i = from; i < from + 32; i++) if (Math.abs(weights[i]) > Math.abs(peak)) peak = weights[i];
       const scale = scaleFor(peak);
-      view.setFloat16(to, scale, true);
+      setFloat16(view, to, scale, true);
       pack(weights, from, scale === 0 ? 0 : 1 / scale, bytes, to + 2);
     }
     return bytes;

@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import process from "node:process";
 import { download, DownloadRefused, type Transfer, writeWhole } from "../download.ts";
 import { convert, type ModelFiles } from "./convert.ts";
 import type { Quantization } from "./quantize.ts";
 
 /** Where a model's weights come from. */
-export interface Source {
+export interface WeightSource {
   /** Tells these weights from any others, wherever they are kept. */
   id: string;
   /** The path of the GGUF file, downloaded and converted on first use. */
@@ -16,7 +17,7 @@ export interface Source {
 }
 
 /** The source for a GGUF file, a folder, "owner/repository" or "owner/repository/file.gguf". */
-export function locate(model: string, quantization: Quantization, store: string = defaultStore()): Source {
+export function locate(model: string, quantization: Quantization, store: string = defaultStore()): WeightSource {
   if (existsSync(model)) return local(resolve(model), quantization, store);
   const [, repository, gguf] = model.match(/^(\w[\w.-]*\/(?![\w.-]*\.gguf$)\w[\w.-]*)(?:\/((?!.*\.\.).+\.gguf))?$/) ??
     [];
@@ -25,9 +26,9 @@ export function locate(model: string, quantization: Quantization, store: string 
   }
   const downloads = join(store, repository);
   const fetched = async (name: string, progress: (transfer: Transfer) => void, signal?: AbortSignal) => {
-    const url = `${Deno.env.get("HF_ENDPOINT") ?? "https://huggingface.co"}/${repository}/resolve/main/${name}`;
+    const url = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${repository}/resolve/main/${name}`;
     const file = join(downloads, name);
-    if (!existsSync(file)) await download(url, file, { token: Deno.env.get("HF_TOKEN"), progress, signal });
+    if (!existsSync(file)) await download(url, file, { token: process.env.HF_TOKEN, progress, signal });
     return file;
   };
   if (gguf) return { id: model, file: (progress, signal) => fetched(gguf, progress, signal) };
@@ -47,11 +48,11 @@ export function locate(model: string, quantization: Quantization, store: string 
 }
 
 function defaultStore(): string {
-  return Deno.env.get("REFLECTORY_MODELS") ?? join(homedir(), ".cache", "reflectory", "models");
+  return process.env.REFLECTORY_MODELS ?? join(homedir(), ".cache", "reflectory", "models");
 }
 
-function local(path: string, quantization: Quantization, store: string): Source {
-  const inside = Deno.statSync(path).isDirectory && [...Deno.readDirSync(path)].map((entry) => join(path, entry.name));
+function local(path: string, quantization: Quantization, store: string): WeightSource {
+  const inside = statSync(path).isDirectory() && readdirSync(path).map((name) => join(path, name));
   const shards = inside ? inside.filter((file) => file.endsWith(".safetensors")).sort() : [];
   if (shards.length > 0) {
     const id = `${fingerprint(shards)}.${quantization}`, target = join(store, `${id}.gguf`);
@@ -84,11 +85,15 @@ async function convertOnce(
 function fingerprint(files: string[]): string {
   const hash = createHash("sha256"), block = new Uint8Array(4096);
   for (const path of files) {
-    using file = Deno.openSync(path);
-    const { size } = file.statSync();
-    for (let i = 0; i < 256; i++) {
-      file.seekSync(Math.floor(size * i / 256), Deno.SeekMode.Start);
-      hash.update(block.subarray(0, file.readSync(block) ?? 0));
+    const { size } = statSync(path);
+    const descriptor = openSync(path, "r");
+    try {
+      for (let i = 0; i < 256; i++) {
+        const length = readSync(descriptor, block, 0, block.length, Math.floor(size * i / 256));
+        hash.update(block.subarray(0, length));
+      }
+    } finally {
+      closeSync(descriptor);
     }
   }
   return hash.digest("hex").slice(0, 16);

@@ -1,5 +1,7 @@
+import process from "node:process";
 import OpenAI, { APIConnectionTimeoutError, APIError, AzureOpenAI } from "openai";
 import { Retry } from "../dispatcher.ts";
+import { neverConnected, rootCause } from "../fetch.ts";
 import { ModelError, type Usage } from "../model.ts";
 import { fetchWhole, MAX_REPLY_BYTES, ReplyTooLarge } from "./body.ts";
 import { classify, readRefusal, type Refusal } from "./failure.ts";
@@ -34,8 +36,8 @@ export class Connection {
   readonly #key?: string;
 
   constructor({ baseURL, apiKey, apiVersion, timeoutMs: timeout = 600_000 }: ConnectionOptions) {
-    baseURL ||= Deno.env.get("OPENAI_BASE_URL") || undefined;
-    this.#key = apiKey || (apiVersion && Deno.env.get("AZURE_OPENAI_API_KEY")) || Deno.env.get("OPENAI_API_KEY");
+    baseURL ||= process.env.OPENAI_BASE_URL || undefined;
+    this.#key = apiKey || (apiVersion && process.env.AZURE_OPENAI_API_KEY) || process.env.OPENAI_API_KEY;
     if (!baseURL && !this.#key) throw new Error("OpenAI needs a key: set OPENAI_API_KEY, or name another base URL");
     const url = URL.parse(baseURL ?? "https://api.openai.com/v1");
     if (!url?.protocol.startsWith("http")) {
@@ -78,13 +80,14 @@ export class Connection {
       if (cause instanceof APIError && cause.status) {
         return { status: cause.status as number, data: cause.error as unknown, headers: cause.headers as Headers };
       }
-      const root = rootCause(cause as Error), timedOut = cause instanceof APIConnectionTimeoutError;
+      const root = rootCause(cause as Error);
       if (root instanceof ReplyTooLarge) {
         const message = `${this.address} sent a reply of over ${MAX_REPLY_BYTES / 1e6} MB, which is the limit`;
         throw new Retry(new ModelError("outage", message), { charged: true, final: true });
       }
+      const unreachable = neverConnected(root);
+      const timedOut = cause instanceof APIConnectionTimeoutError && !unreachable;
       const reason = timedOut ? `it timed out ('timeoutMs' is ${this.#client.timeout})` : this.#redacted(root.message);
-      const unreachable = /connect error|dns error|\(Connect\)/i.test(reason);
       const failure = unreachable
         ? new ModelError("fatal", `Cannot reach ${this.address}. Is the server running? ${reason}`, { cause })
         : new ModelError("outage", `No reply from ${this.address}: ${reason}`, { cause });
@@ -105,22 +108,25 @@ export class Mended extends ModelError {
   }
 }
 
-function rootCause(error: Error): Error {
-  return error.cause instanceof Error ? rootCause(error.cause) : error;
+type BuiltRequest = Awaited<ReturnType<OpenAI["buildRequest"]>>;
+
+function withoutTelemetry(built: BuiltRequest): BuiltRequest {
+  const headers = built.req.headers as Headers;
+  for (const name of [...headers.keys()]) {
+    if (name.startsWith("x-stainless-")) headers.delete(name);
+  }
+  return built;
 }
 
 function adapted(Client: typeof OpenAI): typeof OpenAI {
   return class extends Client {
-    readonly #built = new Map<string, ReturnType<OpenAI["buildRequest"]>>();
+    readonly #built = new Map<string, Promise<BuiltRequest>>();
 
     /** The address and the headers never change, and making them anew would be much of a call's CPU time. */
-    override async buildRequest(...[options]: Parameters<OpenAI["buildRequest"]>): ReturnType<OpenAI["buildRequest"]> {
+    override async buildRequest(...[options]: Parameters<OpenAI["buildRequest"]>): Promise<BuiltRequest> {
       const { path, body, signal } = options;
-      const { req, ...rest } = await this.#built.getOrInsertComputed(path, async () => {
-        const built = await super.buildRequest(options), headers = built.req.headers as Headers;
-        for (const name of [...headers.keys()]) if (name.startsWith("x-stainless-")) headers.delete(name);
-        return built;
-      });
+      if (!this.#built.has(path)) this.#built.set(path, super.buildRequest(options).then(withoutTelemetry));
+      const { req, ...rest } = await this.#built.get(path)!;
       return { ...rest, req: { ...req, body: JSON.stringify(body), signal } };
     }
 

@@ -42,7 +42,8 @@ export function digitRuns(text: string): string[] {
 
 /** Whether a word occurs other than inside a longer one, in any case. */
 export function hasWord(text: string, word: string): boolean {
-  return new RegExp(`(?<![\\p{L}\\p{N}_])${RegExp.escape(word)}(?![\\p{L}\\p{N}_])`, "iu").test(text);
+  const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`(?<![\\p{L}\\p{N}_])${literal}(?![\\p{L}\\p{N}_])`, "iu").test(text);
 }
 
 /** How often a part occurs, without overlaps. */

@@ -1,0 +1,36 @@
+import { estimateView, tally, verdictView } from "../../display/run.ts";
+import { stepSummary } from "../../display/step.ts";
+import { exportRun, openRun } from "../../mod.ts";
+import { printable, progressBar, Terminal } from "../../output/terminal.ts";
+import { firstInterrupt } from "../command.ts";
+import { HELP, readFlags } from "../flags.ts";
+import { jobOf } from "../job.ts";
+
+/** Improves a prompt, tests it, and writes the result. */
+export async function optimize(args: string[]): Promise<void> {
+  const flags = readFlags(args), terminal = new Terminal();
+  if (flags.help) return console.log(HELP);
+  const { folder, options, remarks } = await jobOf(flags, firstInterrupt());
+  const run = await openRun(folder, options);
+  for (const remark of remarks) terminal.say(remark);
+  if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
+  const estimate = run.estimate();
+  if (estimate.calls.most > 0) terminal.say(estimateView(estimate).text);
+  run.on((event) => {
+    if (event.kind === "progress") terminal.bar(progressBar(event));
+    if (event.kind === "step") terminal.say(stepSummary(event.step));
+  });
+
+  if (flags.retry) await run.retry();
+  await run.finish();
+  await exportRun(run); // Should the test fail, the prompt is there all the same.
+  const verdict = await run.test(), files = await exportRun(run);
+  terminal.say(`${tally(run)}\nWrote ${files.join(", ")}.`);
+
+  const { n, unscored, seed, best, gain, low, high, sentence } = verdict;
+  const { best: { prompt }, stopReason, iterations, spent: { calls } } = run;
+  if (!flags.json) return console.log("%s", printable(`\n${prompt}\n\n${verdictView(verdict).text}`));
+  terminal.say(sentence);
+  const test = { n, unscored, seed, best, gain, low, high };
+  console.log("%s", JSON.stringify({ prompt, stopReason, iterations, calls, test }));
+}
