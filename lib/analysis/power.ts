@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { median } from "simple-statistics";
-import { normalQuantile } from "../statistics/quantiles.ts";
+import { normalQuantile } from "../statistics/distributions.ts";
 import { benjaminiHochberg, holm, mcNemar } from "../statistics/significance.ts";
 import type { Result } from "./results.ts";
 import { distinct, rowsOf } from "./rows.ts";

@@ -1,5 +1,5 @@
 import { TOLERANCE } from "../metrics/metric.ts";
-import { normalQuantile } from "../statistics/quantiles.ts";
+import { normalQuantile } from "../statistics/distributions.ts";
 import type { Optimizer, Search } from "./optimizer.ts";
 import { Track } from "./parts/blocks.ts";
 import { count, settle } from "./parts/settings.ts";

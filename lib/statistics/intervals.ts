@@ -1,5 +1,5 @@
 import { quantileSorted, standardDeviation } from "simple-statistics";
-import { bisect, normalQuantile, normalTails, tQuantile, tTails } from "./quantiles.ts";
+import { normalQuantile, normalTails, tQuantile, tTails } from "./distributions.ts";
 import type { Random } from "./random.ts";
 
 /** A confidence interval. */
@@ -15,15 +15,27 @@ export interface Interval {
  * to right and `broken` from right to wrong.
  */
 export function tangoInterval(fixed: number, broken: number, n: number, level: number): Interval {
-  const z = normalQuantile((1 + level) / 2), gain = (fixed - broken) / n;
+  const z = normalQuantile((1 + level) / 2);
+  const gain = (fixed - broken) / n;
   const plausible = (delta: number) => {
     // The likeliest share of broken pairs, were the true difference `delta`, is the root of a quadratic.
-    const b = (2 * n - fixed + broken) * delta - fixed - broken, c = -broken * delta * (1 - delta);
+    const b = (2 * n - fixed + broken) * delta - fixed - broken;
+    const c = -broken * delta * (1 - delta);
     const share = (Math.sqrt(Math.max(0, b * b - 8 * n * c)) - b) / (4 * n);
     return (fixed - broken - n * delta) ** 2 <= z * z * n * (2 * share + delta * (1 - delta));
   };
   const p = fixed === broken ? 1 : normalTails((fixed - broken) / Math.sqrt(fixed + broken));
   return { low: bisect(plausible, gain, -1), high: bisect(plausible, gain, 1), p };
+}
+
+/** The point between `from` and `to` at which a condition stops holding. */
+function bisect(holds: (x: number) => boolean, from: number, to: number): number {
+  for (let i = 0; i < 50; i++) {
+    const middle = (from + to) / 2;
+    if (holds(middle)) from = middle;
+    else to = middle;
+  }
+  return (from + to) / 2;
 }
 
 const RESAMPLES = 2000;
@@ -40,12 +52,15 @@ export function bootstrapInterval<T>(
   level: number,
   random: Random,
 ): Interval | undefined {
-  const n = units.length, tail = (1 - level) / 2;
+  const n = units.length;
   if (n < 2) return undefined;
-  const values = Array.from({ length: RESAMPLES }, () => statistic(units.map(() => units[Math.floor(random() * n)])));
-  const error = standardDeviation(values.sort((a, b) => a - b)) * Math.sqrt(n / (n - 1));
+  const resample = () => units.map(() => units[Math.floor(random() * n)]);
+  const values = Array.from({ length: RESAMPLES }, () => statistic(resample())).sort((a, b) => a - b);
+  const error = standardDeviation(values) * Math.sqrt(n / (n - 1));
   if (error < 1e-12) return undefined;
-  const estimate = statistic(units), margin = tQuantile(1 - tail, n - 1) * error;
+  const estimate = statistic(units);
+  const tail = (1 - level) / 2;
+  const margin = tQuantile(1 - tail, n - 1) * error;
   const contrary = values.filter((value) => Math.sign(estimate) * value < 1e-12).length;
   return {
     low: Math.min(estimate - margin, quantileSorted(values, tail)),

@@ -8,11 +8,14 @@ export type Random = () => number;
 /** The stream that belongs to these labels: the same labels always give the same numbers. */
 export function seeded(...labels: (string | number)[]): Random {
   const seed = digest(labels);
-  let block = 0, words = new Uint32Array(0), used = 0;
+  let block = 0;
+  let words = new Uint32Array(0);
+  let used = 0;
   return () => {
     if (used === words.length) {
       const bytes = createHash("shake128", { outputLength: 1024 }).update(`${seed}/${block++}`).digest();
-      [words, used] = [new Uint32Array(Uint8Array.from(bytes).buffer), 0];
+      words = new Uint32Array(Uint8Array.from(bytes).buffer);
+      used = 0;
     }
     return words[used++] / 2 ** 32;
   };

@@ -5,7 +5,7 @@
 // fixes some answers and breaks others), and a lift if the reflector was shown that example when it wrote the edit.
 // All follows from the text, so any client can be served, whatever its messages look like.
 import { crc32 } from "node:zlib";
-import { normalTails } from "../../lib/statistics/quantiles.ts";
+import { normalTails } from "../../lib/statistics/distributions.ts";
 
 const SHAKE = 0.25, LIFT = 0.8;
 

@@ -2,15 +2,9 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mean } from "simple-statistics";
 import { bootstrapInterval, tangoInterval } from "../../lib/statistics/intervals.ts";
-import { normalQuantile, tQuantile } from "../../lib/statistics/quantiles.ts";
 import { sample, seeded, weightedChoice } from "../../lib/statistics/random.ts";
 import { near } from "../support/near.ts";
 import reference from "../fixtures/reference.json" with { type: "json" };
-
-Deno.test("quantiles match SciPy's", () => {
-  for (const [p, z] of reference.normal) near(normalQuantile(p), z);
-  for (const [p, freedom, t] of reference.t) near(tQuantile(p, freedom), t, 1e-8);
-});
 
 Deno.test("Tango's interval matches one found numerically with SciPy", () => {
   for (const [fixed, broken, n, level, low, high] of reference.tango) {

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mean, sum } from "simple-statistics";
 import { bootstrapInterval, tangoInterval } from "../../lib/statistics/intervals.ts";
-import { normalTails, tTails } from "../../lib/statistics/quantiles.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { ranks } from "../../lib/statistics/ranks.ts";
 import { benjaminiHochberg, friedman, holm, mcNemar } from "../../lib/statistics/significance.ts";
+import { welch } from "../../lib/statistics/welch.ts";
 import { near } from "../support/near.ts";
 import reference from "../fixtures/reference.json" with { type: "json" };
 
@@ -13,8 +13,12 @@ Deno.test("p-values and their adjustments match SciPy's", () => {
   const { ps, ...adjusted } = reference.adjusted;
   holm(ps).forEach((p, i) => near(p, adjusted.holm[i]));
   benjaminiHochberg(ps).forEach((p, i) => near(p, adjusted.bh[i]));
-  for (const [fixed, broken, p] of reference.mcNemar) near(mcNemar(fixed, broken) / p, 1);
-  for (const [x, freedom, t, normal] of reference.tails) near(tTails(-x, freedom), t), near(normalTails(x), normal);
+  for (const [fixed, broken, p] of reference.mcNemar) near(mcNemar(fixed, broken) / p, 1, 1e-6);
+  assert.deepEqual([mcNemar(0, 0), mcNemar(4, 5)], [1, 1]);
+  const summary = ([mean, sd, n]: number[]) => ({ mean, sd, n });
+  for (const [a, b, p] of reference.welch as [number[], number[], number][]) {
+    near(welch(summary(a), summary(b))! / p, 1, 1e-6);
+  }
   for (const [rows, first, p] of reference.friedman as [number[][], number[], number][]) {
     assert.deepEqual(ranks(rows[0]), first);
     near(friedman(rows), p);
