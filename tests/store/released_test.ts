@@ -42,7 +42,10 @@ Deno.test("b336e6f: its cache alone gives the same files again", async () => {
   copyFileSync(`${STORED}/replies.sqlite`, `${folder.path}/replies.sqlite`);
   const { rewriting } = await program(folder.path);
   assert.deepEqual(server.requests, []);
-  const parsed = (text: string) => text.trim().split("\n").map((line) => JSON.parse(line));
+  // The distributions now come from jStat, whose last digits are its own. All else must be equal to the bit.
+  const round = (key: string, value: unknown) =>
+    ["low", "high", "p", "holm"].includes(key) && typeof value === "number" ? value.toFixed(8) : value;
+  const parsed = (text: string) => text.trim().split("\n").map((line) => JSON.parse(line, round));
   for (const file of [...RUNS.map((name) => `${name}/journal.jsonl`), "runs/pruned/ablations.jsonl"]) {
     assert.deepEqual(parsed(read(`${folder.path}/${file}`)), parsed(read(`${STORED}/${file}`)), file);
   }
