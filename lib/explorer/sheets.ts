@@ -2,6 +2,7 @@ import { inputText, type Splits, targetText } from "../examples/example.ts";
 import { type Evaluation, isScored, outputText } from "../optimizers/step.ts";
 import type { Explored, Sheet } from "./browser/data.ts";
 import { splitOf } from "./origins.ts";
+import { remembered } from "./remembered.ts";
 import type { Texts } from "./texts.ts";
 
 /** Evaluations as columns of numbers. Each has its scores from the first, and its replies once they are asked for. */
@@ -21,7 +22,7 @@ export class Sheets {
 
   /** An example's place in `examples`. */
   example(split: "train" | "calibration", id: string): number {
-    return this.#places[split].getOrInsertComputed(id, () => {
+    return remembered(this.#places[split], id, () => {
       const { input = "", target } = this.#known[split].get(id) ?? {};
       const texts = { input: this.texts.clipped(inputText(input)), target: this.texts.clipped(targetText(target)) };
       return this.examples.push({ id, ...texts }) - 1;
@@ -30,7 +31,7 @@ export class Sheets {
 
   /** An evaluation's place in `sheets`. */
   add(evaluation: Evaluation): number {
-    return this.#sheets.getOrInsertComputed(evaluation, () => {
+    return remembered(this.#sheets, evaluation, () => {
       const { outcomes } = evaluation, split = splitOf(evaluation);
       this.#sources.push(evaluation);
       return this.sheets.push({

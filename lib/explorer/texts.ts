@@ -1,4 +1,5 @@
 import type { Text } from "./browser/data.ts";
+import { remembered } from "./remembered.ts";
 
 /** Holds each text once, and each line once: prompts and the reflector's messages repeat most of theirs. */
 export class Texts {
@@ -14,10 +15,7 @@ export class Texts {
   }
 
   add(text: string): Text {
-    return this.#texts.getOrInsertComputed(
-      text,
-      () => this.texts.push(text.split("\n").map((line) => this.#line(line))) - 1,
-    );
+    return remembered(this.#texts, text, () => this.texts.push(text.split("\n").map((line) => this.#line(line))) - 1);
   }
 
   /** Adds an input or a reply. A very long one loses its middle, since an answer tends to come last. */
@@ -29,7 +27,7 @@ export class Texts {
 
   #line(line: string): number {
     this.size++;
-    return this.#lines.getOrInsertComputed(line, () => {
+    return remembered(this.#lines, line, () => {
       this.size += line.length;
       return this.lines.push(line) - 1;
     });
