@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { copyTable, exactMatch, loadBenchmark, loadStudy, openStudy, repeatTable, zeroShot } from "reflectory";
+import { findData, findPapers } from "../support/data.ts";
 import { replying, scratch } from "../support/scripted.ts";
 
 const rows = (table: any, ...columns: string[]) => table.objects().map((row: any) => columns.map((name) => row[name]));
@@ -75,10 +76,11 @@ If it is about a theft, answer Billing.`;
   assert.throws(() => repeatTable(prompt, { similarity: 70 }), /'similarity' must be/);
 });
 
-const [papers, from] = ["REFLECTORY_PAPERS", "REFLECTORY_DATA"].map((name) => Deno.env.get(name));
-const ignore = !papers || !from, skipped = ignore ? " (skipped: REFLECTORY_PAPERS or REFLECTORY_DATA is not set)" : "";
+const papers = findPapers();
+const from = findData();
+const ignore = !papers || !from;
 
-Deno.test(`FLARE's printed prompts copy comments, and GTBP's repeat themselves${skipped}`, { ignore }, async () => {
+Deno.test("FLARE's printed prompts copy comments, and GTBP's repeat themselves", { ignore }, async () => {
   const [flare, gtbp] = ["flare.txt", "gtbp.txt"].map((name) => Deno.readTextFileSync(join(papers!, name)));
   const { examples } = await loadBenchmark("goemotions", { from });
   const copies = [...flare.matchAll(/^Optimized Prompt:$([^]*?)^\(Full optimized/gm)]

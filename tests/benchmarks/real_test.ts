@@ -4,10 +4,11 @@ import { type BenchmarkName, evaluate, type Example, loadBenchmark, split } from
 import type { Reply } from "../../lib/models/model.ts";
 import { compile } from "../../lib/program/task.ts";
 import { sampleTable } from "../agreement/sample.ts";
+import { findData } from "../support/data.ts";
 import { calling, replying } from "../support/scripted.ts";
 import { labelOf, REAL } from "./real.ts";
 
-const from = Deno.env.get("REFLECTORY_DATA"), skipped = from ? "" : " (skipped: REFLECTORY_DATA names no folder)";
+const from = findData();
 
 /** The target, written as the task asks for it. No such reply can be made from IFBench's constraints. */
 function rightReply(name: BenchmarkName, { target }: Example): string | Partial<Reply> {
@@ -21,7 +22,7 @@ function rightReply(name: BenchmarkName, { target }: Example): string | Partial<
 }
 
 for (const [name, options, count] of REAL) {
-  Deno.test(`${labelOf(name, options)} loads whole, splits, and accepts its own answers${skipped}`, {
+  Deno.test(`${labelOf(name, options)} loads whole, splits, and accepts its own answers`, {
     ignore: !from,
   }, async () => {
     const { task, examples } = await loadBenchmark(name, { from, ...options });
@@ -38,7 +39,7 @@ for (const [name, options, count] of REAL) {
   });
 }
 
-Deno.test(`the sample table counts the replies that were cut off${skipped}`, { ignore: !from }, async () => {
+Deno.test("the sample table counts the replies that were cut off", { ignore: !from }, async () => {
   const model = replying({ finish: "length" });
   const lines = await Array.fromAsync(sampleTable({ from: from!, model, maxTokens: 8, only: ["boolq"] }));
   assert.deepEqual(lines.slice(1), ["| boolq | 3270 | exact match | 3 of 3 | 3 | 0.00 |"]);
