@@ -3,9 +3,11 @@ import { clusters, type Example, SPLITS } from "../examples/example.ts";
 import { asMetric } from "../metrics/metric.ts";
 import { fields } from "../program/placeholders.ts";
 import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../program/retrieving.ts";
+import { NEAREST } from "../text/options.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
 import { type Benchmark, type Choices, GRADERS, type Loader } from "./benchmark.ts";
 import { boolQ } from "./boolq.ts";
+import { clinc150 } from "./clinc150.ts";
 import { fermi } from "./fermi.ts";
 import { type FileOptions, reader } from "./files.ts";
 import { goEmotions } from "./goemotions.ts";
@@ -21,15 +23,20 @@ import { musique } from "./musique.ts";
 import { naturalQuestions } from "./natural-questions.ts";
 import { olympiad } from "./olympiadbench.ts";
 import { pubMedQA } from "./pubmedqa.ts";
+import { restaurants8k } from "./restaurants-8k.ts";
 import { squad } from "./squad-v2.ts";
+import { sst5 } from "./sst-5.ts";
+import { subj } from "./subj.ts";
 import { subPop } from "./subpop.ts";
 import { tau2 } from "./tau2-bench.ts";
+import { trec } from "./trec.ts";
 import { triviaQA } from "./triviaqa.ts";
 
 /** Every benchmark, by name. */
 export const loaders = {
   "2wikimultihopqa": twoWiki,
   "boolq": boolQ,
+  "clinc150": clinc150,
   "fermi": fermi,
   "goemotions": goEmotions,
   "gpqa": gpqa,
@@ -44,9 +51,13 @@ export const loaders = {
   "natural-questions": naturalQuestions,
   "olympiadbench": olympiad,
   "pubmedqa": pubMedQA,
+  "restaurants-8k": restaurants8k,
   "squad-v2": squad,
+  "sst-5": sst5,
+  "subj": subj,
   "subpop": subPop,
   "tau2-bench": tau2,
+  "trec": trec,
   "triviaqa": triviaQA,
 } as const;
 
@@ -63,8 +74,15 @@ export interface BenchmarkOptions extends FileOptions, Choices {
 
 const path = z.string().min(1);
 const optionsSchema = z.strictObject({
-  ...{ from: path, store: path, mirror: z.url(), progress: z.function(), signal: z.instanceof(AbortSignal) },
-  ...{ variant: z.string(), grader: z.enum(GRADERS), seed: z.int(), train: z.boolean() },
+  from: path,
+  store: path,
+  mirror: z.url(),
+  progress: z.function(),
+  signal: z.instanceof(AbortSignal),
+  variant: z.string(),
+  grader: z.enum(GRADERS),
+  seed: z.int(),
+  train: z.boolean(),
   corpus: z.array(z.string()).min(1),
   workflow: z.union([z.literal(true), z.strictObject({ count: z.int(), query: z.any(), answer: z.any() }).partial()]),
 }).partial();
@@ -74,8 +92,9 @@ export function loaderFor(name: string, options: BenchmarkOptions): Loader {
   if (!Object.hasOwn(loaders, name)) {
     throw new RangeError(`The benchmark must be one of ${Object.keys(loaders).join(", ")}: received ${name}`);
   }
-  const loader = loaders[name as BenchmarkName], { variants = [], takes = [] } = loader;
-  const { error } = optionsSchema.safeParse(options);
+  const loader = loaders[name as BenchmarkName];
+  const { variants = [], takes = [] } = loader;
+  const { error } = optionsSchema.safeParse(options, NEAREST);
   if (error) throw new TypeError(`The options of ${name} are not valid:\n${z.prettifyError(error)}`);
   if (options.variant !== undefined && !variants.includes(options.variant)) {
     const known = variants.length > 0 ? `the variants ${variants.join(", ")}` : "no variants";
@@ -92,7 +111,8 @@ export function loaderFor(name: string, options: BenchmarkOptions): Loader {
 
 /** A benchmark's task and examples, downloaded unless `from` names a folder. */
 export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
-  const loader = loaderFor(name, options), { variant = loader.variants?.[0] } = options;
+  const loader = loaderFor(name, options);
+  const { variant = loader.variants?.[0] } = options;
   try {
     const benchmark = await loader.load(reader(name, options), { ...options, variant });
     if (benchmark.examples.length === 0) throw new Error("None of its rows makes an example");

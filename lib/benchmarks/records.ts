@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { jsonLines, parquetRows, parseGrid, readerFor, readText, textOf } from "../examples/decode.ts";
 import { readRows } from "../examples/formats.ts";
@@ -8,6 +9,8 @@ export interface Selection {
   columns?: string[];
   /** The most rows to read, of a file too large to hold. */
   limit?: number;
+  /** Reads each line as one row of text, in this encoding, whatever the file's name ends in. */
+  lines?: "utf-8" | "windows-1252";
 }
 
 type Reader = (file: string, columns?: string[]) => AsyncIterable<unknown>;
@@ -22,9 +25,11 @@ const readers: Record<string, Reader> = {
 };
 
 /** A file's rows. Each goes through the schema as it is read, so that only what the schema keeps stays in memory. */
-export async function readRecords<T>(file: string, schema: z.ZodType<T>, { columns, limit }: Selection): Promise<T[]> {
+export async function readRecords<T>(file: string, schema: z.ZodType<T>, selection: Selection): Promise<T[]> {
+  const { columns, limit, lines } = selection;
+  const records = lines ? linesOf(file, lines) : readerFor(readers, file)(file, columns);
   const rows: T[] = [];
-  for await (const record of readerFor(readers, file)(file, columns)) {
+  for await (const record of records) {
     if (record === undefined) continue;
     const { data, error } = schema.safeParse(record);
     if (error) {
@@ -49,4 +54,10 @@ async function* tsv(file: string): AsyncIterable<unknown> {
 /** Anything but a list is one row. */
 async function* json(file: string): AsyncIterable<unknown> {
   yield* [JSON.parse(await readText(file))].flat();
+}
+
+/** The lines that are not blank, without the space around them. */
+async function* linesOf(file: string, encoding: string): AsyncIterable<string> {
+  const text = new TextDecoder(encoding, { fatal: true }).decode(await readFile(file));
+  yield* text.split("\n").map((line) => line.trim()).filter(Boolean);
 }

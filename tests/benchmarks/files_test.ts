@@ -147,7 +147,7 @@ offline("a wrong name or option is refused before any download", async () => {
   await refused("constructor", {}, /received constructor/);
   await refused("hotpotqa", { variant: "top3" }, /the variants distractor, top-three, retrieval: received top3/);
   await refused("boolq", { variant: "all" }, /boolq has no variants/);
-  await refused("hotpotqa", { form: "data" }, /Unrecognized key: "form"/);
+  await refused("hotpotqa", { form: "data" }, /no option 'form'. Did you mean 'from'/);
   await refused("hotpotqa", { grader: "bleu" }, /at grader/);
   await refused("ifbench", { grader: "judge" }, /ifbench takes no 'grader'/);
   await refused("medqa", { corpus: [] }, /at corpus/);

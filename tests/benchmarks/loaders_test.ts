@@ -71,6 +71,70 @@ offline("goemotions names its labels and reads quoted comments", async () => {
   assert.deepEqual(await scores(emotions, 1, "joy, anger", "joy"), [1, 0.667]);
 });
 
+offline("trec writes its coarse labels out, and reads a file that is not UTF-8", async () => {
+  const trec = await load("trec");
+  assert.deepEqual(trec.examples, [
+    { id: "train-1", input: "Who runs the café at Orn ?", target: "human", split: "train" },
+    { id: "train-2", input: "When was Orn Mill built ?", target: "number", split: "train" },
+    { id: "test-1", input: "Where is Pell : north or south ?", target: "location", split: "test" },
+  ]);
+  assert.match(trec.task.prompt, /abbreviation, description, entity, human, location, number\.$/);
+  assert.deepEqual(await scores(trec, 0, "Human", "entity"), [1, 0]);
+});
+
+offline("subj labels a sentence by its file, and only a line feed ends one", async () => {
+  assert.deepEqual((await load("subj")).examples, [
+    { id: "objective-1", input: "a miller returns to orn .", target: "objective" },
+    { id: "subjective-1", input: "a cliché … and a dull one .", target: "subjective" },
+    { id: "subjective-2", input: "lovely .", target: "subjective" },
+  ]);
+});
+
+offline("sst-5 names its five grades, and a near miss earns nothing", async () => {
+  const sst = await load("sst-5");
+  assert.deepEqual(column(sst, "target"), ["very negative", "positive", "neutral", "very positive"]);
+  assert.deepEqual(column(sst, "split"), ["train", "train", "calibration", "test"]);
+  assert.deepEqual([sst.examples[1].input, sst.examples[3].input], ["2 good hours .", "a crème of a film ."]);
+  assert.deepEqual(await scores(sst, 3, "very positive", "positive"), [1, 0]);
+});
+
+offline("a line in another layout is refused with the layout that it should have", async () => {
+  await using server = startMirror(() => new Response("5 off the scale .\n"));
+  const options = { mirror: server.mirror, store: server.store };
+  await assert.rejects(loadBenchmark("sst-5", options), /expected a digit from 0 to 4/);
+  await assert.rejects(loadBenchmark("trec", options), /expected "COARSE:fine question"/);
+});
+
+offline("clinc150 keeps the banking intents alone, and an id is the row's place in its split", async () => {
+  const clinc = await load("clinc150");
+  assert.deepEqual(column(clinc, "id"), ["train-2", "calibration-1", "test-1"]);
+  assert.deepEqual(column(clinc, "target"), ["balance", "transfer", "balance"]);
+  assert.deepEqual(clinc.task.labels, ["balance", "transfer"]);
+});
+
+offline("restaurants-8k cuts each slot from the message, and shows what the customer was asked", async () => {
+  const booking = await load("restaurants-8k");
+  const empty = { date: null, time: null, people: null, first_name: null, last_name: null };
+  assert.deepEqual(booking.examples.map(({ input, target }) => [input, target]), [
+    [{ asked: "time", message: "7" }, { ...empty, time: "7" }],
+    [{ asked: "nothing", message: "Do you bake rye?" }, empty],
+    [{ asked: "people", message: "7" }, { ...empty, people: "7" }],
+    [{ asked: "nothing", message: "For Ada on Friday" }, { ...empty, first_name: "Ada", date: "Friday" }],
+  ]);
+  const replies = [{ first_name: "Ada", date: "Friday" }, { first_name: "Ada" }, {}];
+  assert.deepEqual(await scores(booking, 3, ...replies.map((slots) => JSON.stringify({ ...empty, ...slots }))), [
+    1,
+    0.667,
+    0,
+  ]);
+});
+
+offline("an unknown option is refused with the right ones, also inside 'workflow'", async () => {
+  await assert.rejects(load("trec", { language: "en" } as never), /no option 'language'\. Choose from from, store/);
+  const misspelt = { variant: "retrieval", workflow: { cuont: 2 } };
+  await assert.rejects(load("hotpotqa", misspelt as never), /no option 'cuont'\. Did you mean 'count'\?/);
+});
+
 offline("squad-v2 wants 'unanswerable' alone where there is no answer, and groups by paragraph", async () => {
   const squad = await load("squad-v2");
   assert.deepEqual(column(squad, "target"), [["dark rye", "rye"], ["unanswerable"]]);

@@ -6,6 +6,7 @@ export const REAL: [name: BenchmarkName, options: BenchmarkOptions, examples: nu
   ["2wikimultihopqa", {}, 500],
   ["2wikimultihopqa", { variant: "retrieval" }, 500],
   ["boolq", {}, 3270],
+  ["clinc150", {}, 750 + 300 + 450],
   ["goemotions", {}, 43_410 + 5426 + 5427 - 170], // Less the comments that a later split repeats.
   ["hotpotqa", {}, 500],
   ["hotpotqa", { train: true }, 800],
@@ -21,10 +22,14 @@ export const REAL: [name: BenchmarkName, options: BenchmarkOptions, examples: nu
   ["natural-questions", {}, 3610],
   ["olympiadbench", {}, 675],
   ["pubmedqa", {}, 1000],
+  ["restaurants-8k", {}, 4099 + 3731 - 123], // Less the training rows that the test set repeats.
   ["squad-v2", {}, 6078],
   ["squad-v2", { variant: "answerable" }, 6078 - 3168],
+  ["sst-5", {}, 8544 + 1101 + 2210 - 4],
+  ["subj", {}, 10_000],
   ["tau2-bench", {}, 235],
   ["tau2-bench", { variant: "airline" }, 67],
+  ["trec", {}, 5452 + 500 - 11],
   ["triviaqa", {}, 1000],
 ];
 

@@ -13,7 +13,8 @@ const from = findData();
 /** The target, written as the task asks for it. No such reply can be made from IFBench's constraints. */
 function rightReply(name: BenchmarkName, { target }: Example): string | Partial<Reply> {
   const { answer = target, subtask = "" } = target as { answer?: unknown; subtask?: string }, [first] = [answer].flat();
-  if (name === "goemotions") return `${answer}`;
+  if (["clinc150", "goemotions", "sst-5", "subj", "trec"].includes(name)) return `${answer}`;
+  if (name === "restaurants-8k") return JSON.stringify(target);
   if (name === "tau2-bench") return calling(...Object.values(first as object) as [string, unknown]);
   if (/imo|usamo/.test(subtask) || !/math|olympiad/.test(name)) return `Answer: ${first}`;
   // LiveBench reads a backslash and a space as a product in the target, but not in a reply.

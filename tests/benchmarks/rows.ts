@@ -3,6 +3,7 @@
 const parquet = (name: string) => Deno.readFileSync(new URL(`../fixtures/benchmarks/${name}.parquet`, import.meta.url));
 const lines = (...rows: unknown[]) => rows.map((row) => JSON.stringify(row)).join("\n");
 const json = JSON.stringify;
+const latin1 = (text: string) => Uint8Array.from(text, (letter) => letter.charCodeAt(0));
 
 const survey = (qkey: string, ordinal: number[], group = "South") => ({
   ...{ qkey, attribute: "CREGION", group, question: `How often do you ${qkey}?` },
@@ -35,6 +36,8 @@ const fermi = (question: string, answer: string) => ({
   answer,
   context: "CONTEXT:=F1: A sack holds 25 kg=F2: A cart = 40 sacks",
 });
+
+const slot = (slot: string, valueSpan: object) => ({ slot, valueSpan });
 
 export const served: Record<string, string | Uint8Array<ArrayBuffer>> = {
   "hotpot_qa/resolve/main/distractor/validation-00000-of-00001.parquet": parquet("hotpotqa"),
@@ -89,6 +92,31 @@ export const served: Record<string, string | Uint8Array<ArrayBuffer>> = {
   "data/train.tsv": 'Fine.\t2\tt1\n"A ""great"" day, again"\t0,1\tt2\nThanks!\t1\tt3\n',
   "data/dev.tsv": "Oh no.\t0\td1\n",
   "data/test.tsv": "thanks!\t1\te1\n",
+  "raw/TREC.train": latin1("HUM:ind Who runs the café at Orn ?\nNUM:date When was Orn Mill built ?\n"),
+  "raw/TREC.test": "LOC:city Where is Pell : north or south ?\n",
+  "raw/subj.objective": "a miller returns to orn . \n",
+  "raw/subj.subjective": latin1("a cliché \x85 and a dull one . \n\nlovely . \n"),
+  "stsa.fine.train": "0 a dreary mill .\n3 2 good hours .\n",
+  "stsa.fine.dev": "2 it is a film .\n",
+  "stsa.fine.test": "4 a crème of a film .\n",
+  "domains.json": json({ banking: ["balance", "transfer"], travel: ["book_flight"] }),
+  "data_small.json": json({
+    train: [["fly me to orn", "book_flight"], ["what is left in savings", "balance"]],
+    val: [["send ada ten pounds", "transfer"]],
+    test: [["am i in the red", "balance"]],
+    oos_test: [["is rye a grass", "oos"]],
+  }),
+  "restaurant8k/train_1.json": json([
+    { userInput: { text: "7" }, context: { requestedSlots: ["time"] }, labels: [slot("time", { endIndex: 1 })] },
+    { userInput: { text: "Do you bake rye?" } },
+  ]),
+  "restaurant8k/test.json": json([
+    { userInput: { text: "7" }, context: { requestedSlots: ["people"] }, labels: [slot("people", { endIndex: 1 })] },
+    {
+      userInput: { text: "For Ada on Friday" },
+      labels: [slot("first_name", { startIndex: 4, endIndex: 7 }), slot("date", { startIndex: 11, endIndex: 17 })],
+    },
+  ]),
   "IFBench_test.jsonl": lines({
     ...{ key: "0", prompt: "Say hello with two numbers and no spaces." },
     instruction_id_list: ["count:numbers", "format:no_whitespace"],
