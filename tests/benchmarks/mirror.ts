@@ -28,5 +28,9 @@ export function startMirror(answer?: (path: string) => Response | undefined): Mi
 
 /** A test that cannot reach a benchmark's real address, whatever goes wrong in it. */
 export function offline(name: string, fn: () => Promise<void>): void {
-  Deno.test(name, { permissions: { net: ["127.0.0.1"], read: true, write: true, env: true, sys: true } }, fn);
+  Deno.test(
+    name,
+    { permissions: { net: ["127.0.0.1"], read: true, write: true, env: true, sys: true, ffi: true } },
+    fn,
+  );
 }
