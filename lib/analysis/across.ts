@@ -55,7 +55,9 @@ export interface Length extends Pick<Named, "task" | "optimizer"> {
 export function lengthTable(runs: Runs): ColumnTable {
   return from(
     named(runs).flatMap(({ name, task, optimizer, run }) => {
-      const best = run.best.id, { candidates, tests } = run, testOf = testScores(tests, candidates[0].prompts);
+      const best = run.best.id;
+      const { candidates, tests } = run;
+      const testOf = testScores(tests, candidates[0].prompts);
       return candidates.filter(({ id, score, dropped }) => id === best || score !== null && !dropped)
         .map(({ id, words, score, n, prompts }): Length => {
           const test = testOf(prompts);
@@ -78,16 +80,18 @@ export function sharedTable(runs: Runs, { similarity }: { similarity?: number } 
     })
   );
   const rows = [...Map.groupBy(said, ({ task, node }) => JSON.stringify([task, node])).values()].flatMap((own) => {
-    const alike = likeness(own.map(({ text }) => text)), groups: (typeof own)[] = [];
+    const alike = likeness(own.map(({ text }) => text));
+    const groups: (typeof own)[] = [];
     for (const one of own) {
       const group = closest(groups, ([first]) => alike(first.text, one.text), least);
       if (group) group.push(one);
       else groups.push([one]);
     }
     return groups.map((group) => {
-      const [{ task, node, text }] = group, runs = [...new Set(group.map(({ name }) => name))];
-      const wordings = [...new Set(group.map(({ text }) => text))].slice(1),
-        inSeed = group.some(({ inSeed }) => inSeed);
+      const [{ task, node, text }] = group;
+      const runs = [...new Set(group.map(({ name }) => name))];
+      const wordings = [...new Set(group.map(({ text }) => text))].slice(1);
+      const inSeed = group.some(({ inSeed }) => inSeed);
       return { task, node, text, shared: runs.length > 1, count: runs.length, runs, inSeed, wordings };
     }).sort((a, b) => b.count - a.count);
   });

@@ -25,7 +25,8 @@ interface Arrival {
  * reflector was shown then. For a sentence that was reworded or brought back, the `first…` columns tell where it began.
  */
 export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {}): ColumnTable {
-  const chosen = candidateOf(run, candidate), { candidates, steps } = run;
+  const chosen = candidateOf(run, candidate);
+  const { candidates, steps } = run;
   const stepOf = new Map(steps.flatMap((step) => step.candidates.map(({ id }) => [id, step])));
   return from(
     tunedNodes(chosen, node).flatMap((node) => {
@@ -33,12 +34,20 @@ export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {
       const evidenceOf = ({ candidate, text }: Arrival) =>
         candidate === 0 ? [] : evidence(run, stepOf.get(candidate)!, candidate, node, text);
       return sentencesOf(chosen.prompts[node]).map(({ text }, i) => {
-        const last = trace(chosen.id, spaced(text)), { iteration, origin } = candidates[last.candidate];
+        const last = trace(chosen.id, spaced(text));
+        const { iteration, origin } = candidates[last.candidate];
         let first = last;
         while (first.earlier) first = first.earlier;
-        const shown = evidenceOf(last), inputs = shown.map(({ input }) => inputText(input));
+        const shown = evidenceOf(last);
+        const inputs = shown.map(({ input }) => inputText(input));
         return {
-          ...{ node, sentence: i + 1, text, change: last.change, candidate: last.candidate, iteration, origin },
+          node,
+          sentence: i + 1,
+          text,
+          change: last.change,
+          candidate: last.candidate,
+          iteration,
+          origin,
           evidence: shown.map(({ id }) => id),
           nearest: nearest(text, inputs),
           firstCandidate: first.candidate,
@@ -53,7 +62,8 @@ export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {
 
 /** A function that follows a sentence of a candidate back through its parents. Its place in the prompt is no matter. */
 function tracer(candidates: readonly Candidate[], node: string): (id: number, text: string) => Arrival {
-  const sets: Set<string>[] = [], known = new Map<string, Arrival>();
+  const sets: Set<string>[] = [];
+  const known = new Map<string, Arrival>();
   const said = (id: number) =>
     sets[id] ??= new Set(sentencesOf(candidates[id].prompts[node]).map(({ text }) => spaced(text)));
   const trace = (id: number, text: string): Arrival => {
@@ -100,7 +110,9 @@ function evidence({ data, settings }: RunRecord, step: Step, id: number, node: s
 
 /** The input that is most like a sentence, if any is at all. */
 function nearest(sentence: string, inputs: readonly string[]): string | null {
-  const own = gist(sentence), gists = inputs.map(gist), alike = likeness([own, ...gists]);
+  const own = gist(sentence);
+  const gists = inputs.map(gist);
+  const alike = likeness([own, ...gists]);
   const at = closest(gists.keys(), (i) => alike(own, gists[i]), 0.01);
   return at === undefined ? null : inputs[at];
 }

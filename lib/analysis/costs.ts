@@ -41,9 +41,12 @@ function rowOf({ optimizer, task, seed, run: { steps, settings }, test }: Tested
     : undefined;
   const tokens = (tally: Tally | undefined, per: number, ...sides: ("input" | "output")[]) =>
     tally?.unmetered === 0 && per > 0 ? sides.reduce((total, side) => total + tally[side], 0) / per : null;
-  const lowerIsBetter = settings.metric.name.includes("Wasserstein"), inference = test.cost?.best.task;
+  const lowerIsBetter = settings.metric.name.includes("Wasserstein");
+  const inference = test.cost?.best.task;
   return {
-    ...{ optimizer, task, seed },
+    optimizer,
+    task,
+    seed,
     score: lowerIsBetter ? meanOf(answered.map(({ display }) => display)) : test.verdict.best,
     lowerIsBetter,
     calls: training?.calls ?? null,

@@ -20,7 +20,9 @@ export function curveTable({ candidates, tests, best }: RunRecord): ColumnTable 
   const testOf = testScores(tests, candidates[0].prompts);
   const calibrated = candidates.filter(({ score, dropped }) => score !== null && !dropped);
   const rows = calibrated.map(({ id, iteration, prompts, score }): CurvePoint => {
-    const share = testOf(prompts), calibration = 100 * score!, test = share === null ? null : 100 * share;
+    const share = testOf(prompts);
+    const calibration = 100 * score!;
+    const test = share === null ? null : 100 * share;
     const gap = test === null ? null : calibration - test;
     return { iteration, candidate: id, calibration, test, gap, best: id === best.id };
   });

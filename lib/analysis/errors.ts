@@ -38,17 +38,17 @@ export function errorTable(runs: Runs, { by = "target", split = "calibration" }:
     });
     return [...Map.groupBy(sorted, ({ value }) => targetText(value))]
       .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true })).map(([, members]) => {
-        const ids = members.map(({ id }) => id), wrong = ids.filter((id) => !isSuccess(best.get(id)!));
-        const both = ids.filter((id) => seed.has(id)), before = both.filter((id) => !isSuccess(seed.get(id)!));
+        const ids = members.map(({ id }) => id);
+        const wrong = ids.filter((id) => !isSuccess(best.get(id)!));
+        const both = ids.filter((id) => seed.has(id));
+        const before = both.filter((id) => !isSuccess(seed.get(id)!));
         const [now, then] = [new Set(wrong), new Set(before)];
         return {
-          ...{
-            run: name,
-            value: members[0].value,
-            n: ids.length,
-            errors: wrong.length,
-            rate: wrong.length / ids.length,
-          },
+          run: name,
+          value: members[0].value,
+          n: ids.length,
+          errors: wrong.length,
+          rate: wrong.length / ids.length,
           mean: meanOf(ids.map((id) => best.get(id)!.score)),
           seedErrors: before.length,
           fixed: then.difference(now).size,

@@ -27,7 +27,8 @@ export function checkLikeness(similarity: number = NEAR): number {
 
 /** Of some items, the first of those that measure highest, if that is at least `least`. */
 export function closest<T>(items: Iterable<T>, measure: (item: T) => number, least: number): T | undefined {
-  let best: T | undefined, most = least - 1e-12;
+  let best: T | undefined;
+  let most = least - 1e-12;
   for (const item of items) {
     const value = measure(item);
     if (value > most) [best, most] = [item, value];

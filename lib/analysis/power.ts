@@ -23,12 +23,18 @@ const resultsIn = (table: ColumnTable) => rowsOf<Result>(table, "task", "n", "lo
  */
 export function powerTable(results: ColumnTable, points: number = 3): ColumnTable {
   if (!(points > 0)) throw new RangeError(`The gain to detect must be above 0 points: received ${points}`);
-  const rows = resultsIn(results), z = Z + normalQuantile(0.8);
+  const rows = resultsIn(results);
+  const z = Z + normalQuantile(0.8);
   const summary = (task: string, all: Result[]) => {
-    const changed = all.filter((row) => row.changed), widths = changed.map(halfWidth), some = changed.length > 0;
+    const changed = all.filter((row) => row.changed);
+    const widths = changed.map(halfWidth);
+    const some = changed.length > 0;
     const discordant = some ? median(changed.map(({ n, lost, fixed }) => (lost + fixed) / n)) : null;
     return {
-      ...{ task, runs: all.length, changed: changed.length, discordant },
+      task,
+      runs: all.length,
+      changed: changed.length,
+      discordant,
       halfWidth: some ? median(widths) : null,
       narrowest: some ? Math.min(...widths) : null,
       widest: some ? Math.max(...widths) : null,
@@ -41,8 +47,10 @@ export function powerTable(results: ColumnTable, points: number = 3): ColumnTabl
 
 /** How many gains and losses stand out from zero, under six rules from the most lenient to the strictest. */
 export function significanceTable(results: ColumnTable): ColumnTable {
-  const rows = resultsIn(results), ps = rows.map(({ fixed, lost }) => mcNemar(fixed, lost));
-  const firstPass = ({ n, lost, fixed }: Counts) => 100 * (fixed - lost) / n, mean = ({ gain }: Result) => gain ?? 0;
+  const rows = resultsIn(results);
+  const ps = rows.map(({ fixed, lost }) => mcNemar(fixed, lost));
+  const firstPass = ({ n, lost, fixed }: Counts) => 100 * (fixed - lost) / n;
+  const mean = ({ gain }: Result) => gain ?? 0;
   const beyond = (gain: (row: Result) => number, scale = 1) =>
     rows.map((row) => Math.abs(gain(row)) > scale * halfWidth(row) && row.lost + row.fixed > 0 ? gain(row) : 0);
   const under = (adjusted: number[]) => rows.map((row, i) => adjusted[i] < 0.05 ? firstPass(row) : 0);
@@ -56,7 +64,8 @@ export function significanceTable(results: ColumnTable): ColumnTable {
   };
   return from(
     Object.entries(rules).map(([rule, found]) => {
-      const gains = rows.filter((_, i) => found[i] > 0), byTask = [...Map.groupBy(gains, ({ task }) => task)];
+      const gains = rows.filter((_, i) => found[i] > 0);
+      const byTask = [...Map.groupBy(gains, ({ task }) => task)];
       const where = byTask.map(([task, { length }]) => `${length} ${task}`).join(", ");
       return { rule, gains: gains.length, losses: found.filter((gain) => gain < 0).length, of: rows.length, where };
     }),

@@ -46,7 +46,8 @@ export interface Tested extends Member {
 /** The runs whose final prompts have been tested. */
 export function tested({ runs }: Pick<StudyRecord, "runs">): Tested[] {
   return runs.flatMap((member) => {
-    const { tests, verdict } = member.run, test = tests.find((test) => test.verdict === verdict);
+    const { tests, verdict } = member.run;
+    const test = tests.find((test) => test.verdict === verdict);
     return test ? [{ ...member, test }] : [];
   });
 }
@@ -64,19 +65,27 @@ export function withHolm<Row extends Pick<Result, "p">>(rows: readonly Row[]): (
 }
 
 function rowOf({ optimizer, task, seed, tags, run, test }: Tested): Result {
-  const { best, proposals, steps } = run, { verdict } = test;
+  const { best, proposals, steps } = run;
+  const { verdict } = test;
   const { n, gain, method, low, high, p, calibrationGain, calibrationGap, adverse, beneficial } = verdict;
   const flips = paired(test.seed[0], test.best[0]).map(([a, b]) => Number(isSuccess(b)) - Number(isSuccess(a)));
   const mask = maskingOf(run);
-  const cost = sum(steps.flatMap((step) => Object.values(step.cost ?? {}))), costed = steps.every((step) => step.cost);
+  const cost = sum(steps.flatMap((step) => Object.values(step.cost ?? {})));
+  const costed = steps.every((step) => step.cost);
   const row = {
-    ...{ optimizer, task, seed, n },
+    optimizer,
+    task,
+    seed,
+    n,
     ...inPercent({ baseline: verdict.seed, score: verdict.best, gain, low: method && low, high: method && high }),
-    ...{ p: p ?? null, holm: null },
+    p: p ?? null,
+    holm: null,
     ...inPercent({ calibrationGain, gap: calibrationGap, acr: adverse, bcr: beneficial }),
     lost: flips.filter((flip) => flip < 0).length,
     fixed: flips.filter((flip) => flip > 0).length,
-    ...{ iteration: best.iteration, changed: best.id !== 0, rounds: run.iterations },
+    iteration: best.iteration,
+    changed: best.id !== 0,
+    rounds: run.iterations,
     ...improvements(run),
     ...proposals,
     words: best.words,
@@ -97,7 +106,8 @@ export function inPercent<Key extends string>(shares: Record<Key, number | null>
 
 /** How many of the search's calibrated children beat their parents, and how many beat all before them. */
 function improvements({ steps, candidates }: RunRecord): { parentImprovements: number; bestImprovements: number } {
-  const { calibrations } = new History(steps), counts = { parentImprovements: 0, bestImprovements: 0 };
+  const { calibrations } = new History(steps);
+  const counts = { parentImprovements: 0, bestImprovements: 0 };
   const firsts = Map.groupBy(
     steps.flatMap(({ kind, evaluations }) =>
       evaluations.filter(({ purpose }) => purpose === "calibration").map(({ candidate }) => ({ candidate, kind }))
@@ -106,7 +116,8 @@ function improvements({ steps, candidates }: RunRecord): { parentImprovements: n
   );
   let best: Evaluation | undefined;
   for (const [id, [{ kind }]] of firsts) {
-    const own = calibrations.get(id)!, leads = !best || beats(own, best);
+    const own = calibrations.get(id)!;
+    const leads = !best || beats(own, best);
     if (own.status === "dropped") continue;
     if (kind === "search") {
       counts.parentImprovements += Number(candidates[id].parents.every((id) => beats(own, calibrations.get(id))));

@@ -7,7 +7,8 @@ export function rowsOf<Row>(table: ColumnTable, ...columns: (keyof Row & string)
     throw new TypeError("Expected an Arquero table, such as resultTable(study)");
   }
   if (table.numRows() === 0) throw new RangeError("The table has no rows. A run has one once it is tested.");
-  const names = table.columnNames(), missing = columns.find((column) => !names.includes(column));
+  const names = table.columnNames();
+  const missing = columns.find((column) => !names.includes(column));
   if (missing) throw new RangeError(`The table needs a column "${missing}": it has ${names.join(", ")}`);
   return table.objects() as Row[];
 }

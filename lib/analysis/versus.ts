@@ -13,7 +13,8 @@ import { meanOf } from "./rows.ts";
  * compares runs whose seeds may differ, such as a workflow and a single prompt.
  */
 export function versusTable(study: Pick<StudyRecord, "runs">, rival: string): ColumnTable {
-  const runs = tested(study), rivals = runs.filter(({ optimizer }) => optimizer === rival);
+  const runs = tested(study);
+  const rivals = runs.filter(({ optimizer }) => optimizer === rival);
   if (rivals.length === 0) throw new RangeError(`The study has no tested run of "${rival}"`);
   return from(
     rivals.flatMap((other) =>

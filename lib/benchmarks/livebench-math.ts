@@ -44,7 +44,8 @@ export const liveBench: Loader = {
  * and the same numbers, and a proof with other formulas masked.
  */
 function problemOf(question: string, subtask: string): string | undefined {
-  const contest = subtask.match(/amc.*/)?.[0], statement = question.match(/The question is:\s*(.{60})/s)?.[1];
+  const contest = subtask.match(/amc.*/)?.[0];
+  const statement = question.match(/The question is:\s*(.{60})/s)?.[1];
   const mark = contest ? [contest, [...new Set(question.match(/\d+/g))].sort()] : statement;
   return mark && `problem ${digest(mark).slice(0, 8)}`;
 }

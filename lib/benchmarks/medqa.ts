@@ -16,9 +16,11 @@ const row = z.object({ question: z.string(), options: z.record(letter, z.string(
 export const medQA: Loader = {
   takes: ["corpus"],
   async load(read, { corpus }) {
-    const rows = await read(source, row), index = corpus && bm25(corpus);
+    const rows = await read(source, row);
+    const index = corpus && bm25(corpus);
     const examples = rows.map(({ question: stem, options, answer_idx: answer }, i): Example => {
-      const id = String(i + 1), question = withOptions(stem, letter.options.map((key) => options[key]));
+      const id = String(i + 1);
+      const question = withOptions(stem, letter.options.map((key) => options[key]));
       if (!index) return { id, input: { question }, target: answer };
       const context = joined(index.search(stem, RETRIEVED).map((hit) => corpus[hit.index]));
       return { id, input: { context, question }, target: { answer, evidence: [options[answer]] } };

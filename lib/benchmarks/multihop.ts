@@ -72,7 +72,8 @@ export function multiHop(rows: Hop[], gap: string, { variant, grader }: Choices 
     );
   if (variant === "distractor") return asking((i) => own[i]);
 
-  const corpus = [...new Set(own.flat())], index = bm25(corpus);
+  const corpus = [...new Set(own.flat())];
+  const index = bm25(corpus);
   if (variant === "top-three") {
     const places = new Map(corpus.map((text, i) => [text, i]));
     const ranked = (i: number) => index.rank(rows[i].question, [...new Set(own[i])].map((text) => places.get(text)!));

@@ -6,7 +6,8 @@ import type { Message, Tool } from "../models/model.ts";
 import { id, type Loader } from "./benchmark.ts";
 import { gitHub, type Read } from "./files.ts";
 
-const REPOSITORY = gitHub("sierra-research/tau2-bench"), AGENT = "gpt-4.1-2025-04-14";
+const REPOSITORY = gitHub("sierra-research/tau2-bench");
+const AGENT = "gpt-4.1-2025-04-14";
 
 const message = z.object({
   role: z.enum(["assistant", "user", "tool"]),
@@ -46,7 +47,8 @@ export const tau2: Loader = {
     const url = `${REPOSITORY}/main/data/tau2/results/final/${AGENT}_${domain}_default_${AGENT}_4trials.json`;
     const runs = await read({ url, copies: [`${domain}/results*.json`] }, results);
     const solved = runs.flatMap((run) => run.simulations).filter(({ reward_info }) => reward_info?.reward === 1);
-    const tools = await toolsFor(solved, domain!, read), { policy } = runs[0].info.environment_info;
+    const tools = await toolsFor(solved, domain!, read);
+    const { policy } = runs[0].info.environment_info;
     const task = {
       description: `Make the next tool call of a customer service agent (${domain}), from the conversation so far.`,
       prompt: "You serve customers with the tools given. Make the one tool call that the conversation needs next.",

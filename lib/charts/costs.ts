@@ -11,7 +11,8 @@ export function costChart(costs: ColumnTable, { source, title = "Scores, and wha
   const rows = rowsOf<Costed>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
   const labels = 12 + widest(distinct(rows, "optimizer"));
   const panels = distinct(rows, "task").flatMap((task) => {
-    const own = rows.filter((row) => row.task === task), optimizers = distinct(own, "optimizer");
+    const own = rows.filter((row) => row.task === task);
+    const optimizers = distinct(own, "optimizer");
     const heading = `${task}: ${own[0].lowerIsBetter ? "distance ↓" : "score ↑"}`;
     return ([
       ["score", heading, (n: number) => n.toFixed(4)],
@@ -19,12 +20,17 @@ export function costChart(costs: ColumnTable, { source, title = "Scores, and wha
       ["inferenceTokens", "Tokens for one answer", compact],
     ] as const).map(([column, title, write], i): Panel => {
       const bars = optimizers.map((optimizer) => ({ optimizer, value: meanCost(own, optimizer, task, column) }));
-      const marginLeft = i === 0 ? labels : 16,
-        room = i === 0 ? Math.max(220, widest(distinct(rows, "task"), 14) + 70) : 170;
+      const marginLeft = i === 0 ? labels : 16;
+      const room = i === 0 ? Math.max(220, widest(distinct(rows, "task"), 14) + 70) : 170;
       const bar = { x: ({ value }: typeof bars[number]) => value ?? 0, y: "optimizer" };
       return {
-        ...{ title, width: marginLeft + room + 52, height: 24 * optimizers.length + 14 },
-        ...{ marginLeft, marginRight: 52, marginTop: 4, marginBottom: 10 },
+        title,
+        width: marginLeft + room + 52,
+        height: 24 * optimizers.length + 14,
+        marginLeft,
+        marginRight: 52,
+        marginTop: 4,
+        marginBottom: 10,
         x: { axis: null, domain: [0, Math.max(1e-9, ...bars.map(bar.x))] },
         y: {
           domain: optimizers,

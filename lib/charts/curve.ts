@@ -10,22 +10,32 @@ export function curveChart(
   { source, title = "Each candidate's calibration and test score" }: Caption = {},
 ): Figure {
   const rows = rowsOf<CurvePoint>(curve, "iteration", "calibration", "test", "best");
-  const last = Math.max(1, ...rows.map(({ iteration }) => iteration)), best = rows.filter(({ best }) => best);
+  const last = Math.max(1, ...rows.map(({ iteration }) => iteration));
+  const best = rows.filter(({ best }) => best);
   const series = (["calibration", "test"] as const).map((y, i) => {
     return { y, label: i ? "Test" : "Calibration", color: COLORS[i], dash: DASHES[i], symbol: SYMBOLS[i] };
   });
   const panel = {
-    ...{ width: 620, height: 300, marginLeft: 50, marginBottom: 44, marginTop: 24 },
+    width: 620,
+    height: 300,
+    marginLeft: 50,
+    marginBottom: 44,
+    marginTop: 24,
     x: { ...CENTRED, label: "Iteration", domain: [0, last], inset: 24, ticks: Math.min(last, 10), tickFormat: "d" },
     y: {
-      ...{ ...CENTRED, label: "Score (%)", nice: true, grid: true, inset: 8 },
+      ...CENTRED,
+      label: "Score (%)",
+      nice: true,
+      grid: true,
+      inset: 8,
       domain: padded(rows.flatMap(({ calibration, test }) => [calibration, test ?? calibration])),
     },
     marks: [
       Plot.ruleX(best, { x: "iteration", strokeOpacity: 0.3 }),
       Plot.text(best, { x: "iteration", text: () => "chosen", frameAnchor: "top", dy: -15 }),
       series.map(({ y, color, dash, symbol }) => {
-        const known = rows.filter((row) => row[y] !== null), at = { x: "iteration", y, stroke: color };
+        const known = rows.filter((row) => row[y] !== null);
+        const at = { x: "iteration", y, stroke: color };
         return [
           Plot.line(known, { ...at, strokeWidth: 1.8, strokeDasharray: dash }),
           Plot.dot(known, { ...at, symbol, r: 4, fill: color }),

@@ -79,7 +79,9 @@ export function inked({ color, symbol, hollow }: Key): Plot.DotOptions {
 
 /** A domain that holds zero and all these values, with at least some room. */
 export function around(values: readonly (number | null)[], least: number = 1): [number, number] {
-  const known = values.filter((value) => value !== null), low = Math.min(0, ...known), high = Math.max(0, ...known);
+  const known = values.filter((value) => value !== null);
+  const low = Math.min(0, ...known);
+  const high = Math.max(0, ...known);
   const room = Math.max(least, (high - low) / 20);
   return [low - room, high + room];
 }
@@ -116,9 +118,10 @@ const EDGE = 12;
 
 /** Panels under one title and legend. */
 export function figure(given: Panel | readonly Panel[], { title, source, note, legend = [], columns }: Frame): Figure {
-  const panels = [given].flat(),
-    rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
-  const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width))))), parts: string[] = [];
+  const panels = [given].flat();
+  const rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
+  const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width)))));
+  const parts: string[] = [];
   let y = 0;
   const write = (text: string, size: number, style: string) => {
     for (const line of wrapped(text.split(" "), (word) => textWidth(`${word} `, size), width)) {
@@ -189,14 +192,18 @@ function wrapped<T>(items: readonly T[], widthOf: (item: T) => number, room: num
 
 function legendPanel(legend: readonly Key[], width: number): Panel {
   const sample = legend.some(({ dash }) => dash) ? 40 : 14;
-  const own = ({ label }: Key) => textWidth(label) + sample + 20, column = Math.max(...legend.map(own));
-  const oneLine = sum(legend.map(own)) <= width, widthOf = oneLine ? own : () => column;
+  const own = ({ label }: Key) => textWidth(label) + sample + 20;
+  const column = Math.max(...legend.map(own));
+  const oneLine = sum(legend.map(own)) <= width;
+  const widthOf = oneLine ? own : () => column;
   const even = Math.ceil(legend.length / wrapped(legend, widthOf, width).length); // Several lines make even columns.
-  const lines = wrapped(legend, () => 1, even), height = 21 * lines.length + 12;
+  const lines = wrapped(legend, () => 1, even);
+  const height = 21 * lines.length + 12;
   const marks = lines.flatMap((line, row) =>
     line.flatMap((key, i) => {
       const { label, color, dash, symbol } = key;
-      const x = sum(line.slice(0, i).map(widthOf)), y = 16 + 21 * row;
+      const x = sum(line.slice(0, i).map(widthOf));
+      const y = 16 + 21 * row;
       return [
         dash && Plot.line([[x, y], [x + sample, y]], { stroke: color, strokeWidth: 1.8, strokeDasharray: dash }),
         symbol && Plot.dot([[x + sample / 2, y]], { ...inked(key), r: 4.5 }),

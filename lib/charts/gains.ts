@@ -15,11 +15,17 @@ export function transferChart(
 ): Figure {
   const rows = rowsOf<Result>(results, "task", "calibrationGain", "gain", "changed")
     .filter(({ calibrationGain, gain }) => calibrationGain !== null && gain !== null);
-  const domain = around(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain])), r = correlation(results);
+  const domain = around(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain]));
+  const r = correlation(results);
   const legend = keysFor(distinct(rows, "task")).map((key) => ({ ...key, hollow: false }));
   const axis = { ...CENTRED, domain, grid: true, ticks: 8 };
   return figure({
-    ...{ width: 560, height: 520, marginLeft: 54, marginBottom: 44, marginTop: 8, marginRight: 38 },
+    width: 560,
+    height: 520,
+    marginLeft: 54,
+    marginBottom: 44,
+    marginTop: 8,
+    marginRight: 38,
     x: { ...axis, label: "Calibration gain (points)" },
     y: { ...axis, label: "Test gain (points)" },
     marks: [
@@ -29,14 +35,21 @@ export function transferChart(
       legend.map(({ label, color, symbol }) =>
         [true, false].map((changed) =>
           Plot.dot(rows.filter((row) => row.task === label && row.changed === changed), {
-            ...{ x: "calibrationGain", y: "gain", r: 4.5, symbol, stroke: color },
-            ...{ fill: changed ? color : "#fff", fillOpacity: 0.7 },
+            x: "calibrationGain",
+            y: "gain",
+            r: 4.5,
+            symbol,
+            stroke: color,
+            fill: changed ? color : "#fff",
+            fillOpacity: 0.7,
           })
         )
       ),
     ],
   }, {
-    ...{ title, source, legend },
+    title,
+    source,
+    legend,
     note: `${counted(rows.length, "run")}${withR(r)}. Below the dashed line, ` +
       "calibration promised more than the test gave. Hollow marks kept the seed prompt. Equal runs share a mark.",
   });
@@ -54,19 +67,26 @@ export function heatmapChart(
   results: ColumnTable,
   { column = "gain", source, title }: Caption & { column?: string } = {},
 ): Figure {
-  const { optimizers, tasks, at } = gridOf(results, column), look = looksOf(optimizers);
+  const { optimizers, tasks, at } = gridOf(results, column);
+  const look = looksOf(optimizers);
   const changes = gridOf(results, ({ changed }) => Number(changed ?? true));
   const cells = optimizers.flatMap((optimizer) =>
     tasks.map((task) => ({ optimizer, task, value: at(optimizer, task)! }))
   )
     .filter(({ value }) => value !== null);
-  const most = Math.max(1e-9, ...cells.map(({ value }) => Math.abs(value))), signed = /gain$|^gap$/i.test(column);
+  const most = Math.max(1e-9, ...cells.map(({ value }) => Math.abs(value)));
+  const signed = /gain$|^gap$/i.test(column);
   const marginLeft = 12 + widest(optimizers.map((name) => look(name).label));
   const step = Math.max(420 / tasks.length, 64, widest(tasks) + 12);
   const place = { x: "task", y: "optimizer" };
   return figure({
-    ...{ width: marginLeft + step * tasks.length + 12, height: 30 * optimizers.length + 36 },
-    ...{ marginLeft, marginTop: 28, marginRight: 12, marginBottom: 8, padding: 0.04 },
+    width: marginLeft + step * tasks.length + 12,
+    height: 30 * optimizers.length + 36,
+    marginLeft,
+    marginTop: 28,
+    marginRight: 12,
+    marginBottom: 8,
+    padding: 0.04,
     x: { domain: tasks, axis: "top", label: null, tickSize: 0, tickFormat: String },
     y: { domain: optimizers, label: null, tickSize: 0, tickFormat: (name: string) => look(name).label },
     color: { type: "linear", domain: [-most, 0, most], range: ["#e08214", "#f7f7f7", "#08519c"] },
@@ -93,7 +113,8 @@ export function gainChart(
 ): Figure {
   type Row = Result & { seed?: number };
   const all = rowsOf<Row>(results, "optimizer", "task", "gain", "low", "high", "holm", "changed");
-  const look = looksOf(distinct(all, "optimizer")), seeds = distinct(all, "seed").length > 1;
+  const look = looksOf(distinct(all, "optimizer"));
+  const seeds = distinct(all, "seed").length > 1;
   const rows = all.map((row) => ({
     ...row,
     name: look(row.optimizer).label + (seeds ? `, seed ${row.seed}` : ""),

@@ -27,18 +27,24 @@ const FAILS: Key = { ...HOLDS, label: "Does not", hollow: true };
 /** Differences and their intervals against zero, in panels that share their lines and their scale. */
 export function intervalPanels(given: readonly Estimated[], label: string, frame: Frame): Figure {
   const rows = given.map((row) => ({ ...row, key: row.key ?? ((row.holm ?? 1) < 0.05 ? HOLDS : FAILS) }));
-  const names = distinct(rows, "name"),
-    titles = distinct(rows, "panel"),
-    columns = frame.columns ?? Math.min(3, titles.length);
+  const names = distinct(rows, "name");
+  const titles = distinct(rows, "panel");
+  const columns = frame.columns ?? Math.min(3, titles.length);
   const domain = around(rows.flatMap(({ gain, low, high }) => [gain, low, high]));
   const legend = [...new Set([HOLDS, FAILS, ...distinct(rows, "key")])];
   const room = Math.max(240, 480 / columns, widest(titles, 14));
   const panels = titles.map((title, i): Panel => {
-    const own = rows.filter((row) => row.panel === title), first = i % columns === 0;
+    const own = rows.filter((row) => row.panel === title);
+    const first = i % columns === 0;
     const marginLeft = first ? 12 + widest(names) : 8;
     return {
-      ...{ title, width: marginLeft + room + 16, height: 21 * names.length + 50 },
-      ...{ marginLeft, marginRight: 16, marginTop: 4, marginBottom: 42 },
+      title,
+      width: marginLeft + room + 16,
+      height: 21 * names.length + 50,
+      marginLeft,
+      marginRight: 16,
+      marginTop: 4,
+      marginBottom: 42,
       x: { ...CENTRED, domain, label, ticks: 6 },
       y: { domain: names, label: null, tickSize: 0, grid: true, tickFormat: (name: string) => first ? name : "" },
       marks: [

@@ -11,7 +11,12 @@ export type Series = readonly (readonly [iteration: number, value: number | null
 export function byIteration(series: Series, y: Plot.ScaleOptions = {}, ...marks: Plot.Markish[]): Panel {
   const last = Math.max(2, ...series.map(([iteration]) => iteration));
   return {
-    ...{ width: 360, height: 230, marginLeft: 48, marginRight: 20, marginTop: 12, marginBottom: 44 },
+    width: 360,
+    height: 230,
+    marginLeft: 48,
+    marginRight: 20,
+    marginTop: 12,
+    marginBottom: 44,
     x: { ...CENTRED, label: "Iteration", domain: [1, last], inset: 10, ticks: Math.min(6, last - 1), tickFormat: "d" },
     y: { label: null, zero: true, nice: true, ticks: 5, grid: true, ...y },
     marks: [

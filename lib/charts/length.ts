@@ -10,12 +10,19 @@ export function lengthChart(lengths: ColumnTable, { source, title = "Length agai
     .filter(({ calibration }) => calibration !== null)
     .map((row) => ({ ...row, score: 100 * row.calibration!, series: row.task === null ? row.run : row.optimizer }));
   if (rows.length === 0) throw new RangeError("No prompt in the table has a calibration score.");
-  const legend = keysFor(distinct(rows, "series")), tasks = distinct(rows, "task"), at = { x: "words", y: "score" };
+  const legend = keysFor(distinct(rows, "series"));
+  const tasks = distinct(rows, "task");
+  const at = { x: "words", y: "score" };
   const panels = tasks.map((task): Panel => {
     const own = rows.filter((row) => row.task === task);
     return {
-      ...{ title: task ?? undefined, width: tasks.length > 1 ? 400 : 620, height: 300 },
-      ...{ marginLeft: 56, marginRight: 20, marginBottom: 44, marginTop: 12 },
+      title: task ?? undefined,
+      width: tasks.length > 1 ? 400 : 620,
+      height: 300,
+      marginLeft: 56,
+      marginRight: 20,
+      marginBottom: 44,
+      marginTop: 12,
       x: {
         ...CENTRED,
         label: "Words",

@@ -33,9 +33,11 @@ const nine = new Map(
 /** The look of each optimizer: the paper's families for its nine strategies, and what is left for any others. */
 export function looksOf(optimizers: readonly string[]): (optimizer: string) => Look {
   const others = optimizers.filter((name) => !nine.has(name));
-  const taken = others.length < optimizers.length ? Object.keys(FAMILIES).length : 0, free = COLORS.length - taken;
+  const taken = others.length < optimizers.length ? Object.keys(FAMILIES).length : 0;
+  const free = COLORS.length - taken;
   return (name) => {
-    const i = others.indexOf(name), kind = taken + i % free;
+    const i = others.indexOf(name);
+    const kind = taken + i % free;
     return nine.get(name) ??
       {
         label: name,

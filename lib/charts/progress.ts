@@ -17,12 +17,14 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
     ).values(),
   ].filter(({ score, dropped }) => score !== null && !dropped);
   const best = steps.map(({ iteration, chosen }) => ({ iteration, score: candidates[chosen].score! }));
-  const scores = dots.map(({ score }) => score!), last = Math.max(iterations, 1);
+  const scores = dots.map(({ score }) => score!);
+  const last = Math.max(iterations, 1);
   const y = (row: { score: number | null }) => 100 * row.score!;
   const nameOf = ({ id, origin, note }: typeof dots[number]) =>
     id === 0 ? "seed" : origin === "edit" ? `${id} (${note ? "pruned" : "yours"})` : id;
   const isPartial = ({ n, unscored }: typeof dots[number]) => n + unscored < data.calibration.length;
-  const dot = { x: "iteration", y, r: 4, stroke: BLUE, fill: "#fff" }, partial = dots.filter(isPartial);
+  const dot = { x: "iteration", y, r: 4, stroke: BLUE, fill: "#fff" };
+  const partial = dots.filter(isPartial);
   const names = [...Map.groupBy(dots.toReversed(), (dot) => `${dot.iteration} ${dot.score}`).values()]
     .map((same) => ({ ...same[0], name: same.map(nameOf).join(", ") }));
   const svg = toSvg({
@@ -67,7 +69,8 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
 
 /** A gain and its interval, against zero. */
 export function intervalChart(gain: number, low: number, high: number): Html {
-  const at = (value: number) => 100 * value, domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
+  const at = (value: number) => 100 * value;
+  const domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
   const label = { x: at, text: points, fill: "currentColor", stroke: "#fff" };
   const svg = toSvg({
     width: 640,

@@ -28,7 +28,8 @@ export function matchOf(
   parent: number,
   child: number,
 ): [before: Evaluation, after: Evaluation] | undefined {
-  const before = calibrations.get(parent), after = calibrations.get(child);
+  const before = calibrations.get(parent);
+  const after = calibrations.get(child);
   if (before && after) return [before, after];
   const trial = step.evaluations.find(({ candidate, purpose }) => candidate === child && purpose === "trial");
   if (!trial) return undefined;

@@ -13,12 +13,14 @@ const ROOM = 4_000_000;
 
 /** What the browser needs of a run. It always has every prompt and score, and never a test example. */
 export function pack(run: RunRecord, opening?: number, room: number = ROOM): Explored {
-  const { candidates, settings: { optimizer, model, redacted = false }, data } = run, history = new History(run.steps);
+  const { candidates, settings: { optimizer, model, redacted = false }, data } = run;
+  const history = new History(run.steps);
   const first = opening ?? history.chosen;
   if (!Number.isInteger(first) || !candidates[first]) {
     throw new RangeError(`The run has no candidate ${JSON.stringify(first)}. It has 0 to ${candidates.length - 1}.`);
   }
-  const texts = new Texts(), sheets = new Sheets(data, texts);
+  const texts = new Texts();
+  const sheets = new Sheets(data, texts);
   const births = history.steps.flatMap((step) => step.candidates.map(() => step));
   const front = new Set(paretoFront(history.calibrations.values()).map(({ candidate }) => candidate));
   const accepted = new Set(history.steps.flatMap((step) => step.accepted));
@@ -28,9 +30,16 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
   );
 
   const memberOf = ({ id, prompts, parents, words, iteration, origin, score, dropped }: Standing): Member => {
-    const step: Step | undefined = births[id], calibration = history.calibrations.get(id);
+    const step: Step | undefined = births[id];
+    const calibration = history.calibrations.get(id);
     return {
-      ...{ id, parents, words, iteration, origin, accepted: accepted.has(id), note: step?.note },
+      id,
+      parents,
+      words,
+      iteration,
+      origin,
+      accepted: accepted.has(id),
+      note: step?.note,
       prompts: Object.values(prompts).map((prompt) => texts.add(prompt)),
       state: dropped ? "dropped" : !calibration ? "uncalibrated" : front.has(id) ? "front" : "dominated",
       score: dropped ? null : score,
@@ -47,7 +56,8 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
 
   const exchangeOf = ({ id, parents }: Member, reflection: Reflection): Exchange => {
     const { purpose, node, messages, diagnosis, failure, cut, refused, copies } = reflection;
-    const source = sourceOf(history, births[id], parents[0], reflection), sheet = source && sheets.add(source);
+    const source = sourceOf(history, births[id], parents[0], reflection);
+    const sheet = source && sheets.add(source);
     const evidence = reflection.evidence.map((id) => sheets.example(source ? splitOf(source) : "train", id));
     if (sheet !== undefined) {
       sheets.sheets[sheet].examples.forEach((example, row) => evidence.includes(example) && sheets.fill(sheet, row));
@@ -84,9 +94,17 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
 
   return {
     title: `${optimizer.name} on ${model.name}: ${counted(history.iterations, "iteration")}`,
-    ...{ redacted, first, members, choices: choicesOf(history), nodes: Object.keys(candidates[0].prompts) },
-    ...{ best: history.chosen, columns: data.calibration.length, examples: sheets.examples, sheets: sheets.sheets },
-    ...{ lines: texts.lines, texts: texts.texts },
+    redacted,
+    first,
+    members,
+    choices: choicesOf(history),
+    nodes: Object.keys(candidates[0].prompts),
+    best: history.chosen,
+    columns: data.calibration.length,
+    examples: sheets.examples,
+    sheets: sheets.sheets,
+    lines: texts.lines,
+    texts: texts.texts,
   };
 }
 

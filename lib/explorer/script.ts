@@ -25,8 +25,22 @@ import * as wording from "./browser/wording.ts";
  */
 const PARTS = [
   { badge, block, counted, escape, Html, html, percent, render, tints },
-  ...[changes, app, curve, data, detail, diff, edits, examples, folds],
-  ...[grid, gridControl, input, marks, page, tree, wording],
+  changes,
+  app,
+  curve,
+  data,
+  detail,
+  diff,
+  edits,
+  examples,
+  folds,
+  grid,
+  gridControl,
+  input,
+  marks,
+  page,
+  tree,
+  wording,
 ];
 
 /** The browser's program, which defines `start`. */

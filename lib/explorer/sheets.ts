@@ -32,7 +32,8 @@ export class Sheets {
   /** An evaluation's place in `sheets`. */
   add(evaluation: Evaluation): number {
     return remembered(this.#sheets, evaluation, () => {
-      const { outcomes } = evaluation, split = splitOf(evaluation);
+      const { outcomes } = evaluation;
+      const split = splitOf(evaluation);
       this.#sources.push(evaluation);
       return this.sheets.push({
         examples: outcomes.map(({ example }) => this.example(split, example)),
@@ -46,7 +47,8 @@ export class Sheets {
 
   /** Adds the texts of one outcome. */
   fill(sheet: number, row: number): void {
-    const { replies, feedback, workings } = this.sheets[sheet], outcome = this.#sources[sheet].outcomes[row];
+    const { replies, feedback, workings } = this.sheets[sheet];
+    const outcome = this.#sources[sheet].outcomes[row];
     if (replies[row] >= 0) return;
     replies[row] = this.texts.clipped(isScored(outcome) ? outputText(outcome) : "");
     feedback[row] = this.texts.clipped(isScored(outcome) ? outcome.feedback : outcome.reason);

@@ -8,11 +8,14 @@ import { HEIGHT, legend } from "./browser/marks.ts";
 import { treeChart, treeOf } from "./browser/tree.ts";
 import { caveat, nameOf, standingText, summary, tallyText } from "./browser/wording.ts";
 
-const WIDTH = 840, MARGIN = 14, ROWS = 12;
+const WIDTH = 840;
+const MARGIN = 14;
+const ROWS = 12;
 
 /** What shows where no script may run: the explorer's own charts as one picture, and one candidate's changes. */
 export function still(run: Explored): Html {
-  const member = run.members[run.first], { parents, prompts, matches } = member;
+  const member = run.members[run.first];
+  const { parents, prompts, matches } = member;
   const changes = (parent: number) =>
     prompts.map((prompt, i) => {
       const before = run.members[parent].prompts[i];
@@ -31,9 +34,12 @@ export function still(run: Explored): Html {
 }
 
 function drawing(run: Explored): string {
-  const half = WIDTH / 2 - 2 * MARGIN, grid = gridOf(run), all = grid.rows.length;
+  const half = WIDTH / 2 - 2 * MARGIN;
+  const grid = gridOf(run);
+  const all = grid.rows.length;
   const highest = new Set(grid.rows.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)).slice(0, ROWS));
-  const rows = grid.rows.filter((row) => highest.has(row)), top = HEIGHT + 88;
+  const rows = grid.rows.filter((row) => highest.has(row));
+  const top = HEIGHT + 88;
   const height = all > 0 ? top + GRID.row * rows.length + MARGIN : top - 24;
   const at = (x: number, y: number, content: Html) => html`<g transform="translate(${x} ${y})">${content}</g>`;
   const titled = (x: number, y: number, title: string, chart: Html) =>

@@ -23,7 +23,8 @@ export function answerF1({ closed = [] }: { closed?: readonly string[] } = {}): 
     name: "answer F1",
     settings: { closed },
     score(output, example) {
-      const answer = finalAnswer(output), given = squadForm(answer);
+      const answer = finalAnswer(output);
+      const given = squadForm(answer);
       const targets = [targetOf(example)].flat().map(targetText);
       const open = targets.filter((target) => {
         const wanted = squadForm(target);

@@ -10,7 +10,8 @@ export function multipleChoice({ letters = "ABCDEFGHIJ" }: { letters?: string } 
     name: "multiple choice",
     settings: { letters },
     score(output, example) {
-      const target = targetText(targetOf(example)), right = target.replace(/[().\s]/g, "").toUpperCase();
+      const target = targetText(targetOf(example));
+      const right = target.replace(/[().\s]/g, "").toUpperCase();
       if (right.length !== 1 || !letters.includes(right)) {
         throw new Error(`The target must be one of the letters ${letters}: received ${quoted(target)}`);
       }

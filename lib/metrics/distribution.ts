@@ -28,9 +28,11 @@ export function wasserstein({ scaled = true }: { scaled?: boolean } = {}): Metri
     name: "1 - Wasserstein distance",
     settings: { scaled },
     score(output, example) {
-      const target = distributionOf(example), scale = scaleOf(target);
+      const target = distributionOf(example);
+      const scale = scaleOf(target);
       if (!scale) throw new RangeError(`Example ${example.id} has no scale: its ordinals or its shares leave none`);
-      const length = scale.at(-1)!.at - scale[0].at, unit = scaled ? 1 : length;
+      const length = scale.at(-1)!.at - scale[0].at;
+      const unit = scaled ? 1 : length;
       const given = readShares(output, target.shares.length);
       if (!given || scale.every(({ option }) => given[option] === 0)) {
         const fault = given ? "The reply gives no share to any option on the scale." : unreadable(target);
@@ -57,7 +59,8 @@ export function rankMatch(): Metric {
     name: "rank match",
     settings: {},
     score(output, example) {
-      const target = distributionOf(example), given = readShares(output, target.shares.length);
+      const target = distributionOf(example);
+      const given = readShares(output, target.shares.length);
       if (given && sameOrder(given, target.shares)) return { score: 1, feedback: "Right." };
       const fault = given ? "The options are not in the right order of size." : unreadable(target);
       return { score: 0, feedback: `${fault} ${truth(target)}` };
@@ -80,7 +83,8 @@ function distributionOf(example: Example): Distribution {
 function readShares(reply: string, count: number): number[] | undefined {
   const list = reply.match(/\[[\s.]*\d[\d\s.,%eE+-]*\]/g)?.at(-1);
   const numbers = list?.slice(1, -1).split(",").map((item) => Number(item.replace("%", "").trim() || NaN)) ?? [];
-  const total = sum(numbers), valid = numbers.every((number) => number >= 0) && total > 0 && total < Infinity;
+  const total = sum(numbers);
+  const valid = numbers.every((number) => number >= 0) && total > 0 && total < Infinity;
   return valid && numbers.length === count ? normalized(numbers) : undefined;
 }
 

@@ -12,8 +12,10 @@ export function labelSet(): Metric {
     settings: {},
     objective: "Raise micro-F1: a missed label and a needless label cost the same.",
     score(output, example) {
-      const given = readLabels(output), wanted = readLabels(targetOf(example));
-      const missed = wanted.difference(given), wrong = given.difference(wanted);
+      const given = readLabels(output);
+      const wanted = readLabels(targetOf(example));
+      const missed = wanted.difference(given);
+      const wrong = given.difference(wanted);
       const counts = { hits: wanted.size - missed.size, wrong: wrong.size, missed: missed.size };
       const list = (title: string, labels: Set<string>) =>
         labels.size > 0 ? ` ${title}: ${quoted([...labels].join(", "))}.` : "";
@@ -35,7 +37,8 @@ export function readLabels(value: unknown): Set<string> {
 }
 
 function f1(scores: readonly Pick<Score, "counts">[]): number {
-  let hits = 0, errors = 0;
+  let hits = 0;
+  let errors = 0;
   for (const { counts } of scores) [hits, errors] = [hits + counts!.hits, errors + counts!.wrong + counts!.missed];
   return errors === 0 ? 1 : 2 * hits / (2 * hits + errors);
 }

@@ -33,7 +33,8 @@ export function retrievalAndGeneration({ generation, weight = 0.3, source = "con
       const { answer, evidence } = shapedTarget(example, target, "{ answer, evidence }");
       const retrieved = scoring?.trace[source] ?? field(example.input, source);
       if (retrieved === undefined) throw new Error(`No node or field called "${source}" holds the retrieved text`);
-      const text = spaced(retrieved), missed = evidence.filter((piece) => !text.includes(spaced(piece)));
+      const text = spaced(retrieved);
+      const missed = evidence.filter((piece) => !text.includes(spaced(piece)));
       const answered = await inner.score(output, { ...example, target: answer }, scoring);
       const counts = { retrieval: 1 - missed.length / evidence.length, generation: answered.score };
       const faults = [

@@ -56,7 +56,8 @@ function compare(
   schema: z.ZodType | undefined,
   freeText: readonly string[],
 ): Score {
-  const counts = { accuracy: Number(made?.name === target.name), intent: 0, adherence: 0 }, faults: string[] = [];
+  const counts = { accuracy: Number(made?.name === target.name), intent: 0, adherence: 0 };
+  const faults: string[] = [];
   const given = made && readArguments(made.arguments);
   if (!made) faults.push("The reply called no tool.");
   else if (!schema) faults.push(`Wrong tool: there is none called ${made.name}.`);

@@ -57,7 +57,8 @@ export function bm25(texts: readonly string[], { k1 = 1.2, b = 0.75 }: Bm25Optio
       checkCount(count);
       const scores = new Float64Array(texts.length);
       for (const word of known(query)) {
-        const { indices, counts } = postings.get(word)!, idf = rarity(indices.length);
+        const { indices, counts } = postings.get(word)!;
+        const idf = rarity(indices.length);
         for (let i = 0; i < indices.length; i++) scores[indices[i]] += idf * weight(counts[i], indices[i]);
       }
       return best(scores, count);

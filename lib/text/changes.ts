@@ -26,7 +26,8 @@ export function changesView(before: string, after: string, changes: readonly Cha
   }
   // A lone space that both texts share would chop a changed phrase into single words.
   const parts: Html[] = [];
-  let old = "", fresh = "";
+  let old = "";
+  let fresh = "";
   const flush = () => {
     parts.push(html`${old && removed(old)}${fresh && added(fresh)}`);
     old = fresh = "";

@@ -32,7 +32,8 @@ export function sentencesOf(prompt: string): Sentence[] {
  * that is left empty goes with its marker. Every other byte stays.
  */
 export function without(prompt: string, places: Iterable<number>): string {
-  const blocks = blocksOf(prompt), all = blocks.flatMap(({ sentences }) => sentences);
+  const blocks = blocksOf(prompt);
+  const all = blocks.flatMap(({ sentences }) => sentences);
   const gone = new Set([...places].map((place) => all[place]));
   return rejoined(prompt, { start: 0, end: prompt.length }, blocks, (block) => {
     if (block.sentences.every((sentence) => gone.has(sentence))) return undefined;
@@ -48,9 +49,11 @@ function rejoined<Part extends Omit<Sentence, "text">>(
   write: (part: Part) => string | undefined,
 ): string {
   const breaks = (gap: string) => gap.split("\n").length;
-  let result: string | undefined, gap: string | undefined;
+  let result: string | undefined;
+  let gap: string | undefined;
   parts.forEach((part, i) => {
-    const before = text.slice(parts[i - 1]?.end ?? part.start, part.start), written = write(part);
+    const before = text.slice(parts[i - 1]?.end ?? part.start, part.start);
+    const written = write(part);
     if (gap === undefined || breaks(before) > breaks(gap)) gap = before;
     if (written !== undefined) [result, gap] = [result === undefined ? written : result + gap + written, undefined];
   });
@@ -62,17 +65,21 @@ function blocksOf(prompt: string): Block[] {
   const spans: { start: number; end: number; fenced: boolean }[] = [];
   let previous = "";
   for (const { 0: text, 1: fence, index: start } of prompt.matchAll(BLOCK)) {
-    const last = spans.at(-1), end = start + text.length;
+    const last = spans.at(-1);
+    const end = start + text.length;
     const adjoins = last && !last.fenced && !fence && /^\r?\n$/.test(prompt.slice(last.end, start));
     if (adjoins && continues(previous.trimEnd(), text)) last.end = end;
     else spans.push({ start, end, fenced: Boolean(fence) });
     previous = text;
   }
   return spans.map(({ start, end, fenced }) => {
-    const text = prompt.slice(start, end), skip = text.match(MARKER)![0].length, body = text.slice(skip).trimEnd();
+    const text = prompt.slice(start, end);
+    const skip = text.match(MARKER)![0].length;
+    const body = text.slice(skip).trimEnd();
     const ends = fenced ? [body.length] : endsIn(body);
     const sentences = ends.map((to, i) => {
-      const piece = body.slice(ends[i - 1] ?? 0, to).trimStart(), end = start + skip + to;
+      const piece = body.slice(ends[i - 1] ?? 0, to).trimStart();
+      const end = start + skip + to;
       return { text: piece, start: end - piece.length, end };
     });
     return { start, end, sentences };
@@ -91,7 +98,8 @@ function endsIn(text: string): number[] {
   const enclosed = new Uint8Array(text.length);
   for (const { 0: span, index } of text.matchAll(ENCLOSED)) enclosed.fill(1, index + 1, index + span.length);
   const ends = [...segmenter.segment(text.replace(/[\r\n]/g, " "))].flatMap(({ segment, index }) => {
-    const length = segment.trimEnd().length, end = index + length;
+    const length = segment.trimEnd().length;
+    const end = index + length;
     const glued = /^[!-~]\S$/.test(text.slice(end - 1, end + 1)); // As in a URL, or in code.
     return length === 0 || end === text.length || glued || enclosed[end] || ABBREVIATION.test(segment) ? [] : [end];
   });

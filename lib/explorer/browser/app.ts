@@ -19,11 +19,14 @@ export async function start(host: HTMLElement, packed: string): Promise<void> {
   keepKeys(host);
 
   const find = <T extends HTMLElement>(selector: string) => root.querySelector<T>(selector)!;
-  const folds = new Folds(root), tree = treeOf(run), number = find<HTMLInputElement>("[type=number]");
+  const folds = new Folds(root);
+  const tree = treeOf(run);
+  const number = find<HTMLInputElement>("[type=number]");
   let selected = -1;
   const draw = () => views.forEach((show) => show(selected));
   const select = (id: number) => {
-    const member = run.members[id], text = memberText(run, member);
+    const member = run.members[id];
+    const text = memberText(run, member);
     if (id !== selected) {
       selected = number.valueAsNumber = id;
       find("h3").textContent = nameOf(id);

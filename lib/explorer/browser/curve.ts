@@ -10,7 +10,8 @@ export function tickStep(span: number, parts: number): number {
 
 /** Scores in the order that the candidates were written. Those with no comparable score sit in a lane below the axis. */
 export function curveChart(run: Explored, width: number, selected: number): Chart {
-  const { members, choices } = run, last = members.length - 1;
+  const { members, choices } = run;
+  const last = members.length - 1;
   const batches = goesByBatches(run) ? members.filter(({ batch }) => batch !== null) : [];
   const scores = [...members.flatMap(({ score }) => score ?? []), ...batches.map(({ batch }) => batch!)];
   const [least, most] = (scores.length > 0 ? [Math.min(...scores), Math.max(...scores)] : [0, 1]).map((v) => 100 * v);
@@ -18,7 +19,9 @@ export function curveChart(run: Explored, width: number, selected: number): Char
   const low = Math.max(0, step * Math.floor((least - 1) / step));
   const high = Math.min(Math.max(100, most), step * Math.ceil((most + 1) / step));
 
-  const left = 40, lane = HEIGHT - 42, bottom = members.some(({ score }) => score === null) ? lane - 22 : lane + 4;
+  const left = 40;
+  const lane = HEIGHT - 42;
+  const bottom = members.some(({ score }) => score === null) ? lane - 22 : lane + 4;
   const x = (id: number) => left + 12 + (width - left - 28) * id / Math.max(1, last);
   const y = (score: number) => bottom - (bottom - 10) * (100 * score - low) / (high - low);
   const points = members.map(({ id, score }) => ({ x: x(id), y: score === null ? lane : y(score) }));
@@ -29,8 +32,10 @@ export function curveChart(run: Explored, width: number, selected: number): Char
     Array.from({ length: Math.floor((to - from) / by) + 1 }, (_, i) => from + i * by);
   const levels = series(low, high, step);
   const choice = choices.map(({ at, chosen }, i) => {
-    const { score } = members[chosen], joined = i > 0 && members[choices[i - 1].chosen].score !== null;
-    const next = choices[i + 1], end = x(!next ? last : members[next.chosen].score === null ? at : next.at).toFixed(1);
+    const { score } = members[chosen];
+    const joined = i > 0 && members[choices[i - 1].chosen].score !== null;
+    const next = choices[i + 1];
+    const end = x(!next ? last : members[next.chosen].score === null ? at : next.at).toFixed(1);
     return score === null ? "" : `${joined ? "L" : "M"}${xy({ x: x(at), y: y(score) })}H${end}`;
   });
   const batchPath = batches.map(({ id, batch }, i) => `${i > 0 ? "L" : "M"}${xy({ x: x(id), y: y(batch!) })}`);
@@ -52,8 +57,14 @@ export function curveChart(run: Explored, width: number, selected: number): Char
 /** The candidate that a key leads to, as on a slider. */
 export function curveMove({ members }: Explored, id: number, key: string): number | undefined {
   const moves: Record<string, number> = {
-    ...{ ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 },
-    ...{ Home: -Infinity, End: Infinity },
+    ArrowLeft: -1,
+    ArrowDown: -1,
+    ArrowRight: 1,
+    ArrowUp: 1,
+    PageDown: -10,
+    PageUp: 10,
+    Home: -Infinity,
+    End: Infinity,
   };
   return key in moves ? clamp(id + moves[key], 0, members.length - 1) : undefined;
 }

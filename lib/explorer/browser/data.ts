@@ -87,7 +87,9 @@ export function textOf({ texts, lines }: Explored, text: Text): string {
 export function pairsOf(before: Sheet, after: Sheet): Pair[] {
   const rows = new Map(before.examples.map((example, row) => [example, row]));
   return after.examples.flatMap((example, row): Pair[] => {
-    const other = rows.get(example) ?? -1, old = before.scores[other] ?? null, fresh = after.scores[row];
+    const other = rows.get(example) ?? -1;
+    const old = before.scores[other] ?? null;
+    const fresh = after.scores[row];
     return old === null || fresh === null ? [] : [{ example, rows: [other, row], gain: fresh - old }];
   });
 }

@@ -64,8 +64,12 @@ export function exchangesView(run: Explored, folds: Folds, exchanges: readonly E
 export function exchangeView(run: Explored, folds: Folds, exchange: Exchange): Content {
   const { purpose, node, evidence, sheet, messages, diagnosis, failure, cut, refused = [], copies = [] } = exchange;
   const title = {
-    ...{ rewrite: "Rewrite", start: "First prompt", judge: "Judgement" },
-    ...{ review: "Review", example: "Synthetic example", target: "Target" },
+    rewrite: "Rewrite",
+    start: "First prompt",
+    judge: "Judgement",
+    review: "Review",
+    example: "Synthetic example",
+    target: "Target",
   }[purpose];
   const answers = sheet === undefined ? [] : [{ name: "Parent", sheet }];
   const examples = () => folds.list(evidence, (example) => exampleView(run, folds, example, answers), 50);
@@ -74,7 +78,8 @@ export function exchangeView(run: Explored, folds: Folds, exchange: Exchange): C
       some.length > 1 && html`<h5>${role === "assistant" ? "Reflector" : "Sent"}</h5>`,
       block(textOf(run, text)),
     ]);
-  const answered = messages.at(-1)?.role === "assistant", sent = answered ? messages.slice(0, -1) : messages;
+  const answered = messages.at(-1)?.role === "assistant";
+  const sent = answered ? messages.slice(0, -1) : messages;
   const remark = (label: string, text: string, tint: "bad" | "plain") => html`<p>${badge(label, tint)} ${text}</p>`;
   return [
     (run.nodes.length > 1 || purpose !== "rewrite") && html`<h5>${title}${run.nodes.length > 1 && `: ${node}`}</h5>`,

@@ -12,7 +12,8 @@ export function promptChanges(folds: Folds, before: string, after: string): Html
   if (!changes) return block(changesView(before, after));
 
   const parts: Content[] = [];
-  let old = "", fresh = "";
+  let old = "";
+  let fresh = "";
   const flush = () => {
     const [from, to] = [old.slice(0, -1), fresh.slice(0, -1)];
     if (old && fresh) parts.push(changesView(from, to, edits(words(from), words(to))), "\n");
@@ -35,7 +36,8 @@ export function promptChanges(folds: Folds, before: string, after: string): Html
 
 /** Lines that stay. Of many, only the first two show, and the last two if a change follows. */
 export function unchanged(folds: Folds, text: string, followed: boolean): Content {
-  const lines = text.split(/(?<=\n)/), hidden = lines.slice(2, followed ? -2 : undefined);
+  const lines = text.split(/(?<=\n)/);
+  const hidden = lines.slice(2, followed ? -2 : undefined);
   if (hidden.length < 2 || hidden.join("").length < 300) return text;
   const summary = html`<span class="quiet">${counted(hidden.length, "unchanged line")}</span>`;
   return [lines.slice(0, 2), folds.fold(summary, () => hidden), lines.slice(2 + hidden.length)];

@@ -5,13 +5,16 @@ import type { Change } from "../../text/changes.ts";
  * compare at once. This is done in the browser, on demand, since a diff of every candidate could take minutes.
  */
 export function edits(a: readonly string[], b: readonly string[]): Change[] | undefined {
-  let head = 0, n = a.length, m = b.length;
+  let head = 0;
+  let n = a.length;
+  let m = b.length;
   while (head < n && head < m && a[head] === b[head]) head++;
   while (head < n && head < m && a[n - 1] === b[m - 1]) n--, m--;
   if ((n - head) * (m - head) > 16e6) return undefined;
 
   // The length of the longest subsequence that the middles share from each pair of places on.
-  const width = m - head + 1, shared = new Uint16Array((n - head + 1) * width);
+  const width = m - head + 1;
+  const shared = new Uint16Array((n - head + 1) * width);
   const at = (i: number, j: number) => (i - head) * width + j - head;
   for (let i = n - 1; i >= head; i--) {
     for (let j = m - 1, k = at(i, j); j >= head; j--, k--) {

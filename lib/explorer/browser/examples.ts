@@ -12,7 +12,8 @@ export interface Answer {
 /** A text from the run. A long one shows its two ends, since an answer tends to come last, and the whole in a fold. */
 export function passage(run: Explored, folds: Folds, text: Text): Content {
   if (text < 0) return html`<span class="quiet">Left out, to keep the page small.</span>`;
-  const whole = textOf(run, text), letters = [...whole];
+  const whole = textOf(run, text);
+  const letters = [...whole];
   if (letters.length <= 300 && whole.split("\n").length <= 6) return html`<span class="text">${whole}</span>`;
   const ends = letters.length <= 300 ? whole : [...letters.slice(0, 150), " … ", ...letters.slice(-90)].join("");
   return [ends, folds.fold("In full", () => block(whole))];
@@ -31,7 +32,8 @@ export function exampleView(run: Explored, folds: Folds, example: number, answer
   const entry = (name: string, content: Content) => html`<dt>${name}</dt><dd>${content}</dd>`;
   const replies = answers.map(({ name, sheet }) => {
     const { examples, scores, replies, feedback, workings } = run.sheets[sheet];
-    const row = examples.indexOf(example), score = scores[row];
+    const row = examples.indexOf(example);
+    const score = scores[row];
     if (row < 0) return entry(name, html`<span class="quiet">Not asked: its race ended first.</span>`);
     const texts = [
       passage(run, folds, replies[row]),

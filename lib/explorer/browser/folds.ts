@@ -22,7 +22,8 @@ export class Folds {
 
   /** The first few items of a list. The rest come in folds, fifty at a time. */
   list<T>(items: readonly T[], view: (item: T) => Content, first: number): Content {
-    const rest = items.slice(first), more = first > 0 ? `${rest.length} more` : `Show ${rest.length}`;
+    const rest = items.slice(first);
+    const more = first > 0 ? `${rest.length} more` : `Show ${rest.length}`;
     return [items.slice(0, first).map(view), rest.length > 0 && this.fold(more, () => this.list(rest, view, 50))];
   }
 

@@ -15,9 +15,15 @@ export function gridControl(
   select: (id: number) => void,
 ): (id: number) => void {
   const find = <T extends HTMLElement>(selector: string) => root.querySelector<T>(selector)!;
-  const scroller = find(".grid"), svg = find(".grid svg"), readout = find(".cell");
-  const frontOnly = find<HTMLInputElement>(".front-only"), whole = gridOf(run), inSight = 10;
-  let grid = whole, selected = run.first, column: number | undefined;
+  const scroller = find(".grid");
+  const svg = find(".grid svg");
+  const readout = find(".cell");
+  const frontOnly = find<HTMLInputElement>(".front-only");
+  const whole = gridOf(run);
+  const inSight = 10;
+  let grid = whole;
+  let selected = run.first;
+  let column: number | undefined;
   const top = () => Math.round(scroller.scrollTop / GRID.row);
   const rowOf = (id: number) => grid.rows.findIndex((row) => row.id === id);
 
@@ -28,7 +34,8 @@ export function gridControl(
     find(".range").textContent = grid.rows.length > inSight ? range : "";
   };
   const show = (id: number) => {
-    const row = rowOf(selected = id), height = (rows: number) => `${GRID.row * rows}px`;
+    const row = rowOf(selected = id);
+    const height = (rows: number) => `${GRID.row * rows}px`;
     find(".rows").style.height = height(grid.rows.length);
     scroller.style.height = svg.style.height = height(Math.min(inSight, grid.rows.length));
     if (row >= 0) scroller.scrollTop = GRID.row * clamp(top(), row - inSight + 1, row);
@@ -42,17 +49,25 @@ export function gridControl(
 
   scroller.addEventListener("scroll", draw);
   svg.addEventListener("click", (event) => {
-    const { x, y } = pointIn(svg, event), to = Math.floor((x - GRID.label) / cellWidth(grid, scroller.clientWidth));
+    const { x, y } = pointIn(svg, event);
+    const to = Math.floor((x - GRID.label) / cellWidth(grid, scroller.clientWidth));
     go(top() + Math.floor(y / GRID.row), to < 0 ? undefined : to);
   });
   onKeys(scroller, (key) => {
     const moves: Record<string, [number, number]> = {
-      ...{ ArrowUp: [-1, 0], ArrowDown: [1, 0], PageUp: [-inSight, 0], PageDown: [inSight, 0] },
-      ...{ ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] },
+      ArrowUp: [-1, 0],
+      ArrowDown: [1, 0],
+      PageUp: [-inSight, 0],
+      PageDown: [inSight, 0],
+      ArrowLeft: [0, -1],
+      ArrowRight: [0, 1],
+      Home: [0, -Infinity],
+      End: [0, Infinity],
     };
     if (!(key in moves)) return false;
     // A candidate with no row lies between two.
-    const [down, across] = moves[key], next = grid.rows.filter(({ id }) => id < selected).length;
+    const [down, across] = moves[key];
+    const next = grid.rows.filter(({ id }) => id < selected).length;
     go(next + down - Number(down > 0 && rowOf(selected) < 0), across === 0 ? column : (column ?? -1) + across);
     return true;
   });

@@ -44,13 +44,15 @@ export function gridChart(
   width: number,
   { selected, column }: { selected: number; column?: number },
 ): Html {
-  const cell = cellWidth(grid, width), gap = cell >= 4 ? 1 : 0;
+  const cell = cellWidth(grid, width);
+  const gap = cell >= 4 ? 1 : 0;
   const box = (column: number, row: number, margin: number = 0) => {
     const corner = { x: GRID.label + column * cell - margin, y: row * GRID.row + 2 - margin };
     const across = (cell - gap + 2 * margin).toFixed(2);
     return `M${xy(corner)}h${across}v${GRID.row - 4 + 2 * margin}h-${across}z`;
   };
-  const columns = new Map(grid.columns.map((example, i) => [example, i])), paths = new Map<string, string>();
+  const columns = new Map(grid.columns.map((example, i) => [example, i]));
+  const paths = new Map<string, string>();
   grid.rows.forEach(({ sheet }, row) => {
     const { examples, scores } = run.sheets[sheet!];
     scores.map(shade).forEach((color, i) =>

@@ -27,6 +27,7 @@ export function pointIn(element: Element, { clientX, clientY }: MouseEvent): Poi
 
 /** The point that is nearest, if any is within a fingertip. */
 export function nearest(points: readonly Point[], to: Point): number | undefined {
-  const distances = points.map(({ x, y }) => Math.hypot(x - to.x, y - to.y)), least = Math.min(...distances);
+  const distances = points.map(({ x, y }) => Math.hypot(x - to.x, y - to.y));
+  const least = Math.min(...distances);
   return least <= 24 ? distances.indexOf(least) : undefined;
 }

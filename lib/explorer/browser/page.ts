@@ -58,7 +58,8 @@ export const STYLE = `
 
 /** The parts that stay while the selection moves. */
 export function pageView(run: Explored): Html {
-  const last = run.members.length - 1, all = run.members.flatMap(({ sheet }) => run.sheets[sheet ?? -1] ?? []);
+  const last = run.members.length - 1;
+  const all = run.members.flatMap(({ sheet }) => run.sheets[sheet ?? -1] ?? []);
   const key = ({ mark, label }: { mark: Html; label: string }) =>
     html`<span><svg aria-hidden="true">${mark}</svg>${label}</span>`;
   // deno-fmt-ignore

@@ -13,7 +13,8 @@ export interface Tree {
 
 /** Generations go from left to right. The line of the run's choice takes the top row, and other branches hang below. */
 export function treeOf({ members, best }: Explored): Tree {
-  const places = members.map(() => ({ depth: 0, row: 0 })), children = members.map((): number[] => []);
+  const places = members.map(() => ({ depth: 0, row: 0 }));
+  const children = members.map((): number[] => []);
   // A merge hangs from its deeper parent, so that both its edges point forward.
   const stems = members.map(({ id, parents }) => {
     const [stem = 0] = parents.toSorted((a, b) => places[b].depth - places[a].depth);
@@ -26,7 +27,8 @@ export function treeOf({ members, best }: Explored): Tree {
 
   const generations: number[][] = [];
   for (const waiting = [0]; waiting.length > 0;) {
-    const id = waiting.pop()!, generation = generations[places[id].depth] ??= [];
+    const id = waiting.pop()!;
+    const generation = generations[places[id].depth] ??= [];
     places[id].row = Math.max(places[stems[id]].row, (places[generation.at(-1) ?? -1]?.row ?? -1) + 1);
     generation.push(id);
     children[id].sort((a, b) => weights[b] - weights[a]);
@@ -36,19 +38,26 @@ export function treeOf({ members, best }: Explored): Tree {
 }
 
 export function treeChart(run: Explored, { places, generations }: Tree, width: number, selected: number): Chart {
-  const rows = places.reduce((most, { row }) => Math.max(most, row), 0), depths = generations.length - 1;
-  const dx = Math.min(96, (width - 44) / depths), dy = Math.min(56, (HEIGHT - 36) / rows);
-  const r = clamp(Math.floor(Math.min(dx, dy) / 2) - 1, 1.5, 12), top = (HEIGHT - rows * dy) / 2 + (dy >= 46 ? 12 : 0);
+  const rows = places.reduce((most, { row }) => Math.max(most, row), 0);
+  const depths = generations.length - 1;
+  const dx = Math.min(96, (width - 44) / depths);
+  const dy = Math.min(56, (HEIGHT - 36) / rows);
+  const r = clamp(Math.floor(Math.min(dx, dy) / 2) - 1, 1.5, 12);
+  const top = (HEIGHT - rows * dy) / 2 + (dy >= 46 ? 12 : 0);
   const points = places.map(({ depth, row }) => ({ x: 22 + depth * dx, y: top + row * dy }));
   const edges = (ids: Iterable<number>) =>
     [...ids].flatMap((id) =>
       run.members[id].parents.map((parent) => {
-        const from = points[parent], to = points[id], x = to.x - dx / 2;
+        const from = points[parent];
+        const to = points[id];
+        const x = to.x - dx / 2;
         return `M${xy(from)}C${xy({ x, y: from.y })} ${xy({ x, y: to.y })} ${xy(to)}`;
       })
     ).join("");
   const numbers = r >= 8 && run.members.map((member) => {
-    const kind = kindOf(run, member), { x, y } = points[member.id], size = Math.min(12, r + 1);
+    const kind = kindOf(run, member);
+    const { x, y } = points[member.id];
+    const size = Math.min(12, r + 1);
     const fill = kind === "best" ? "#1b1e23" : kind === "front" ? "#fff" : "currentColor";
     // deno-fmt-ignore
     return html`<text x="${x}" y="${y + 0.35 * size}" text-anchor="middle" font-size="${size}"
@@ -71,7 +80,8 @@ export function treeChart(run: Explored, { places, generations }: Tree, width: n
 
 /** The candidate that an arrow key leads to. */
 export function treeMove(run: Explored, tree: Tree, id: number, key: string): number | undefined {
-  const generation = tree.generations[tree.places[id].depth], at = generation.indexOf(id);
+  const generation = tree.generations[tree.places[id].depth];
+  const at = generation.indexOf(id);
   const moves: Record<string, number> = {
     ArrowLeft: run.members[id].parents[0] ?? id,
     ArrowRight: tree.children[id][0] ?? id,

@@ -7,7 +7,9 @@ export function nameOf(id: number): string {
 
 /** The run in a sentence or two. */
 export function summary({ members, best }: Explored): string {
-  const [seed] = members, { score } = members[best], count = counted(members.length, "candidate");
+  const [seed] = members;
+  const { score } = members[best];
+  const count = counted(members.length, "candidate");
   if (seed.score === null) return "The run has no steps yet.";
   const start = `${count}. The seed scores ${percent(seed.score)} on calibration`;
   if (best === 0) return `${start}, and is the run's choice.`;
@@ -24,7 +26,8 @@ export function caveat({ redacted }: Explored): string {
 /** How a candidate fared. */
 export function standingText(run: Explored, { state, score, sheet, trial, accepted, batch, id }: Member): string {
   if (sheet !== undefined) {
-    const { scores } = run.sheets[sheet], n = scores.filter((score) => score !== null).length;
+    const { scores } = run.sheets[sheet];
+    const n = scores.filter((score) => score !== null).length;
     const unscored = scores.length > n ? ` (${scores.length - n} more unscored)` : "";
     return state === "dropped"
       ? `It was dropped with ${n} of ${

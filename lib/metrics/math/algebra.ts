@@ -31,7 +31,8 @@ const ENOUGH_POINTS = 3;
 
 /** Whether `question` holds, or nothing if it takes more work than one answer is allowed. */
 export function decide(roots: "real" | "principal", question: (algebra: Algebra) => boolean): boolean | undefined {
-  const spend = allowance(WORK), trees = new Map<string, Tree | undefined>();
+  const spend = allowance(WORK);
+  const trees = new Map<string, Tree | undefined>();
 
   function tree(latex: string): Tree | undefined {
     if (!trees.has(latex)) trees.set(latex, parse(latex, spend));
@@ -40,7 +41,8 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
 
   /** Whether `test` holds wherever both formulas have values. Two that agree at random points are the same. */
   function everywhere(a: string, b: string, test: (x: Value, y: Value, constant: boolean) => boolean): boolean {
-    const first = tree(a), second = tree(b);
+    const first = tree(a);
+    const second = tree(b);
     if (first === undefined || second === undefined) return false;
     const counting = /"(Floor|Ceil|Mod|Factorial2?|Binomial|Sum|Product)"|"Power",\["Negate",\{/
       .test(JSON.stringify([first, second]));
@@ -52,7 +54,8 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
       const variable = (name: string) => (spend(50), constant = false, sampled(name, i, signed, counting));
       const point: Point = { variable, roots: signed ? "refused" : roots, spend };
       try {
-        const x = evaluate(first, point), y = evaluate(second, point);
+        const x = evaluate(first, point);
+        const y = evaluate(second, point);
         spend(5 * (cost(x) + cost(y)));
         if (!test(x, y, constant)) return false;
         if (constant) return true;
@@ -69,7 +72,8 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
     if (tree(a) !== undefined && JSON.stringify(tree(a)) === JSON.stringify(tree(b))) return true;
     let first: Value | undefined;
     return everywhere(a, b, (x, y, constant) => {
-      const gap = subtract(x, y), within = (limit: Value) => !isSmaller(limit, gap);
+      const gap = subtract(x, y);
+      const within = (limit: Value) => !isSmaller(limit, gap);
       if (constant) return within(decimal(`${absolute}`)) || within(multiply(modulus(y), decimal(`${relative}`)));
       return within(decimal(`${offset}`)) && isZero(subtract(first ??= gap, gap));
     });
@@ -97,8 +101,10 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
 /** A variable's value at a point. Beside floors, factorials and sums, all but x, y, z and t are whole numbers. */
 function sampled(name: string, point: number, signed: boolean, counting: boolean): Value {
   const random = seeded("variable", name, point);
-  const share = random(), sign = signed && random() < 0.6 ? -1n : 1n;
+  const share = random();
+  const sign = signed && random() < 0.6 ? -1n : 1n;
   if (counting && !/^[xyzt]$/.test(name)) return fraction(BigInt(1 + Math.floor(share * (point < 8 ? 12 : 60))));
-  const reach = [1, 3, 10, 200][Math.floor(point * 4 / POINTS)], prime = 10_007;
+  const reach = [1, 3, 10, 200][Math.floor(point * 4 / POINTS)];
+  const prime = 10_007;
   return fraction(sign * BigInt(1 + Math.floor(share * reach * prime)), BigInt(prime));
 }

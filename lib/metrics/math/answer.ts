@@ -8,7 +8,8 @@ const NUMBER = /(?:(?<![\w)])-)?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:\/\d+)?%?/g
 export function findAnswer(reply: string): string {
   const box = lastBox(reply);
   if (box !== undefined) return box.trim();
-  const ending = reply.trim().slice(-4 * LONGEST_ANSWER), stated = [...ending.matchAll(STATED)].at(-1);
+  const ending = reply.trim().slice(-4 * LONGEST_ANSWER);
+  const stated = [...ending.matchAll(STATED)].at(-1);
   if (!stated) return isProse(ending) || ending.includes("\n") ? lastFormula(ending) : bare(ending);
   const rest = ending.slice(stated.index + stated[0].length).trim();
   const sentence = rest.match(/^(?:\$\$[^$]+\$\$|\\\[[^]+?\\\])/)?.[0] ??
@@ -24,7 +25,8 @@ function isProse(text: string): boolean {
 }
 
 function lastFormula(text: string): string {
-  const span = [...text.matchAll(SPAN)].at(-1), after = span ? text.slice(span.index + span[0].length) : text;
+  const span = [...text.matchAll(SPAN)].at(-1);
+  const after = span ? text.slice(span.index + span[0].length) : text;
   return after.match(NUMBER)?.at(-1) ?? bare(span?.[0] ?? text.slice(text.lastIndexOf("\n") + 1));
 }
 

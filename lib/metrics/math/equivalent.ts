@@ -54,7 +54,8 @@ export function equivalent(answer: string, target: string, algebra: Algebra, rel
 
 /** The members of a list or a set, or the answer alone. */
 function members(text: string): string[] {
-  const set = text.match(/^\\\{(.*)\\\}$/)?.[1], isSet = set !== undefined && isBalanced(set);
+  const set = text.match(/^\\\{(.*)\\\}$/)?.[1];
+  const isSet = set !== undefined && isBalanced(set);
   const items = splitOutside(isSet ? set : text, /[,;]/).filter(Boolean);
   // The ± of (±1, 2) makes two pairs, but that of a set within a union is the set's own.
   return items.flatMap((item) => item.includes("\\{") ? [item] : bothSigns(item));
@@ -92,7 +93,8 @@ function sameRelation(a: string[], b: string[], same: (a: string, b: string) => 
 
 /** What a chain says that a name is: `x = 5` gives 5, and `1 < x \le 2` gives (1, 2]. */
 function solved(chain: string[]): { name?: string; value: string } | undefined {
-  const signs = chain.filter((_, i) => i % 2), last = chain.at(-1)!;
+  const signs = chain.filter((_, i) => i % 2);
+  const last = chain.at(-1)!;
   if (signs.length === 0) return { value: last };
   if (signs.every((sign) => sign === "=" || sign === "\\in")) {
     if (NAME.test(chain[0])) return { name: chain[0], value: last };

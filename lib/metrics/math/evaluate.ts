@@ -62,7 +62,9 @@ function symbol(name: string, point: Point): Value {
 
 function operation([head, ...operands]: [string, ...Tree[]], point: Point): Value {
   if (head === "Sum" || head === "Product") return series(head === "Sum", operands, point);
-  const { spend } = point, values = operands.map((operand) => evaluate(operand, point)), [x, y] = values;
+  const { spend } = point;
+  const values = operands.map((operand) => evaluate(operand, point));
+  const [x, y] = values;
   const paid = (value: Value) => (spend(cost(value)), value);
   if (x === undefined) throw new NoValue();
   if (head === "Add") return values.reduce((a, b) => paid(add(a, b)));
@@ -70,7 +72,8 @@ function operation([head, ...operands]: [string, ...Tree[]], point: Point): Valu
   if (head === "Max" || head === "Min") {
     return values.reduce((a, b) => (paid(subtract(a, b)).re > 0n) === (head === "Max") ? a : b);
   }
-  const arithmetic = ARITHMETIC.get(head), elementary = FUNCTIONS.get(head);
+  const arithmetic = ARITHMETIC.get(head);
+  const elementary = FUNCTIONS.get(head);
   if (arithmetic?.length === values.length) return arithmetic(...values);
   if (elementary && values.length === 1) return spend(1000), elementary(x);
   switch (`${head}/${values.length}`) {
@@ -92,7 +95,9 @@ function operation([head, ...operands]: [string, ...Tree[]], point: Point): Valu
     case "Factorial2/1":
       return falling(x, (natural(x) + 1n) / 2n, 2n, spend);
     case "Binomial/2": {
-      const k = natural(y), rest = integer(subtract(x, y)) ?? -1n, count = 0n <= rest && rest < k ? rest : k;
+      const k = natural(y);
+      const rest = integer(subtract(x, y)) ?? -1n;
+      const count = 0n <= rest && rest < k ? rest : k;
       return divide(falling(x, count, 1n, spend), falling(fraction(count), count, 1n, spend));
     }
   }

@@ -39,7 +39,8 @@ export function elementary(name: Elementary, x: Value): Value {
 }
 
 export function exp(z: Value): Value {
-  const length = elementary("exp", { ...z, im: 0n }), angle = { ...z, re: z.im, im: 0n };
+  const length = elementary("exp", { ...z, im: 0n });
+  const angle = { ...z, re: z.im, im: 0n };
   if (z.im === 0n) return length;
   return multiply(length, add(elementary("cos", angle), multiply(I, elementary("sin", angle))));
 }
@@ -47,7 +48,9 @@ export function exp(z: Value): Value {
 /** The principal logarithm. */
 export function ln(z: Value): Value {
   if (z.im === 0n && z.re >= 0n) return elementary("ln", z);
-  const length = modulus(z), x = { ...z, im: 0n }, y = { ...z, re: z.im, im: 0n };
+  const length = modulus(z);
+  const x = { ...z, im: 0n };
+  const y = { ...z, re: z.im, im: 0n };
   const angle = z.im === 0n ? PI : multiply(fraction(2n), elementary("atan", divide(y, add(length, x))));
   return add(elementary("ln", length), multiply(I, angle));
 }

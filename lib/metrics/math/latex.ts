@@ -11,7 +11,8 @@ export function braced(text: string, from: number): string | undefined {
 
 /** What the last `\boxed` holds, or failing that the last `\fbox`. `\boxed 5$` is a box too. */
 export function lastBox(text: string): string | undefined {
-  const boxed = text.lastIndexOf("\\boxed"), at = boxed >= 0 ? boxed : text.lastIndexOf("\\fbox");
+  const boxed = text.lastIndexOf("\\boxed");
+  const at = boxed >= 0 ? boxed : text.lastIndexOf("\\fbox");
   if (at < 0) return undefined;
   return text.slice(at).match(/^\\boxed +([^\s{$][^$\n]*)/)?.[1] ?? braced(text, at);
 }
@@ -25,8 +26,10 @@ export function unwrapped(text: string, commands: string): string {
 
 /** Splits at separators outside brackets. As in `split`, what the pattern captures is kept between the pieces. */
 export function splitOutside(text: string, separator: RegExp, opening = "([{", closing = ")]}"): string[] {
-  const pieces: string[] = [], sticky = new RegExp(separator, "y");
-  let start = 0, depth = 0;
+  const pieces: string[] = [];
+  const sticky = new RegExp(separator, "y");
+  let start = 0;
+  let depth = 0;
   for (let i = 0; i < text.length; i++) {
     sticky.lastIndex = i;
     const found = depth === 0 && sticky.exec(text);

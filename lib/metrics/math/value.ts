@@ -28,7 +28,8 @@ export function decimal(numeral: string): Value {
     numeral.match(/^([-+]?\d+)(?:\.(\d*)(?:\((\d+)\))?)?(?:e([-+]?\d+))?$/i) ?? [];
   const shift = Number(exponent) - places.length;
   if (whole === undefined || Math.abs(shift) * Math.log2(10) > MAX_BITS) throw new NoValue();
-  const digits = BigInt(whole + places), scale = 10n ** BigInt(Math.abs(shift));
+  const digits = BigInt(whole + places);
+  const scale = 10n ** BigInt(Math.abs(shift));
   const { re, over } = cycle
     ? fraction(BigInt(whole + places + cycle) - digits, 10n ** BigInt(cycle.length) - 1n)
     : fraction(digits);
@@ -74,7 +75,8 @@ export function subtract(a: Value, b: Value): Value {
 }
 
 export function multiply(a: Value, b: Value): Value {
-  const re = a.re * b.re - a.im * b.im, im = a.re * b.im + a.im * b.re;
+  const re = a.re * b.re - a.im * b.im;
+  const im = a.re * b.im + a.im * b.re;
   return settle({ re, im, over: a.over * b.over, rounded: a.rounded || b.rounded });
 }
 
@@ -93,7 +95,8 @@ export function divide(a: Value, b: Value): Value {
 export function settle(value: Value): Value {
   if (size(value) > MAX_BITS) throw new NoValue();
   if (!value.rounded) return value;
-  const { over } = value, top = abs(value.re) + abs(value.im);
+  const { over } = value;
+  const top = abs(value.re) + abs(value.im);
   const [re, im] = [value.re, value.im].map((part) => abs(part) * NOISE < top ? 0n : part);
   const nearest = (2n * re + (re < 0n ? -over : over)) / (2n * over);
   // Any long enough number is within rounding error of a whole one.

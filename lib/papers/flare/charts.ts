@@ -33,12 +33,21 @@ export function sweepChart(
     symbol: SYMBOLS[i % SYMBOLS.length],
   }));
   const edge = (side: number) => (row: SweepPoint) => row.micro_f1_mean + side * (row.micro_f1_sd ?? 0);
-  const domain = padded([...rows.map(edge(-1)), ...rows.map(edge(1))]), models = distinct(rows, "llm");
+  const domain = padded([...rows.map(edge(-1)), ...rows.map(edge(1))]);
+  const models = distinct(rows, "llm");
   const panels = models.map((llm): Panel => ({
-    ...{ title: llm, width: models.length > 1 ? 430 : 620, height: 330, marginLeft: 50, marginBottom: 44 },
+    title: llm,
+    width: models.length > 1 ? 430 : 620,
+    height: 330,
+    marginLeft: 50,
+    marginBottom: 44,
     x: {
-      ...{ ...CENTRED, label: "Validation examples (log scale)" },
-      ...{ type: "log", inset: 14, ticks: distinct(rows, "validation_size"), tickFormat: "d" },
+      ...CENTRED,
+      label: "Validation examples (log scale)",
+      type: "log",
+      inset: 14,
+      ticks: distinct(rows, "validation_size"),
+      tickFormat: "d",
     },
     y: { ...CENTRED, label: "Test score (%)", domain, nice: true, grid: true },
     marks: [0, 1].flatMap((layer) =>
@@ -71,8 +80,13 @@ export function deltaChart(
   const marginLeft = 16 + widest(distinct(rows, "optimizer"));
   const change = ({ optimized_mean, unoptimized_mean }: Delta) => optimized_mean - unoptimized_mean;
   const panels = groups.map(([name, own]): Panel => ({
-    ...{ title: name, width: marginLeft + (groups.length > 1 ? 340 : 500), height: 50 + 26 * own.length },
-    ...{ marginLeft, marginRight: 56, marginTop: 6, marginBottom: 44 },
+    title: name,
+    width: marginLeft + (groups.length > 1 ? 340 : 500),
+    height: 50 + 26 * own.length,
+    marginLeft,
+    marginRight: 56,
+    marginTop: 6,
+    marginBottom: 44,
     x: { ...CENTRED, label: "Test score (%)", domain, nice: true, ticks: 6, grid: true },
     y: { label: null, domain: distinct(own, "optimizer"), tickSize: 0 },
     marks: [
@@ -88,13 +102,17 @@ export function deltaChart(
       Plot.dot(own, { y: "optimizer", x: "unoptimized_mean", r: 5, stroke: GREY, fill: "#fff" }),
       Plot.dot(own, { y: "optimizer", x: "optimized_mean", r: 4, symbol: "square", fill: COLORS[0] }),
       Plot.text(own, {
-        ...{ y: "optimizer", frameAnchor: "right", dx: 44 },
+        y: "optimizer",
+        frameAnchor: "right",
+        dx: 44,
         text: (row: Delta) => `${change(row) < -0.05 ? "−" : "+"}${Math.abs(change(row)).toFixed(1)}`,
       }),
     ],
   }));
   return figure(panels, {
-    ...{ title, source, columns: 2 },
+    title,
+    source,
+    columns: 2,
     note: "Marks are means over seeds, and bars reach one SD each way.",
     legend: [
       { label: "Seed prompt", color: GREY, symbol: "circle", hollow: true },

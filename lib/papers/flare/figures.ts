@@ -12,8 +12,8 @@ import { sweepTable } from "./tables.ts";
 
 /** The FLARE paper's figure and tables as charts, then those of a sweep, and the test curve of a run. */
 export async function flareFigures(sweep: StudyRecord, run: RunRecord): Promise<Record<string, Figure>> {
-  const paper = (table: number) => ({ source: `Published numbers of FLARE, Table ${table}` }),
-    own = { source: provenance(sweep) };
+  const paper = (table: number) => ({ source: `Published numbers of FLARE, Table ${table}` });
+  const own = { source: provenance(sweep) };
   return {
     "paper-sweep": sweepChart(await published("flare_table2_validation_sweep"), paper(2)),
     "paper-classification": deltaChart(await published("flare_table1_classification"), paper(1)),

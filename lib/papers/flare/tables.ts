@@ -43,8 +43,8 @@ export function sweepTable(study: Runs): ColumnTable {
   const sizes = Map.groupBy(summaries(study), ({ validation_size }) => validation_size);
   return from(
     [...sizes].sort(([a], [b]) => a - b).flatMap(([validation_size, rows]): SweepPoint[] => {
-      const [{ llm, dataset, unoptimized_mean, unoptimized_sd }] = rows,
-        other = rows.find((row) => row.dataset !== dataset);
+      const [{ llm, dataset, unoptimized_mean, unoptimized_sd }] = rows;
+      const other = rows.find((row) => row.dataset !== dataset);
       if (other) {
         throw new Error(
           `A sweep has one task for each size, and both ${dataset} and ${other.dataset} calibrate on ${validation_size}`,
@@ -69,7 +69,8 @@ export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: 
   const rows = all.filter(({ optimizer }) => optimizer === first).flatMap((a) => {
     const { dataset, llm } = a;
     return all.filter((b) => b.optimizer === second && b.dataset === dataset && b.llm === llm).map((b) => {
-      const lead = a.optimized_mean - b.optimized_mean, head_start = a.unoptimized_mean - b.unoptimized_mean;
+      const lead = a.optimized_mean - b.optimized_mean;
+      const head_start = a.unoptimized_mean - b.unoptimized_mean;
       return { dataset, llm, lead, head_start, p: welch(summary(a), summary(b)) };
     });
   });
@@ -90,12 +91,20 @@ function summaries(study: Runs) {
   // Taken about the first value, so that equal scores have an SD of exactly 0.
   const sd = (values: number[]) => values.length > 1 ? sampleStandardDeviation(values.map((x) => x - values[0])) : null;
   return [...Map.groupBy(results, ({ task, optimizer }) => JSON.stringify([task, optimizer])).values()].map((seeds) => {
-    const [{ task, optimizer }] = seeds, { run } = study.runs.find((member) => member.task === task)!;
-    const before = seeds.map(({ baseline }) => baseline!), after = seeds.map(({ score }) => score!);
+    const [{ task, optimizer }] = seeds;
+    const { run } = study.runs.find((member) => member.task === task)!;
+    const before = seeds.map(({ baseline }) => baseline!);
+    const after = seeds.map(({ score }) => score!);
     return {
-      ...{ dataset: task, llm: run.settings.model.name, optimizer, runs: seeds.length },
-      ...{ unoptimized_mean: mean(before), unoptimized_sd: sd(before) },
-      ...{ optimized_mean: mean(after), optimized_sd: sd(after), delta: mean(after) - mean(before) },
+      dataset: task,
+      llm: run.settings.model.name,
+      optimizer,
+      runs: seeds.length,
+      unoptimized_mean: mean(before),
+      unoptimized_sd: sd(before),
+      optimized_mean: mean(after),
+      optimized_sd: sd(after),
+      delta: mean(after) - mean(before),
       gap: meanOf(seeds.map(({ gap }) => gap)),
       copied: seeds.reduce((sum, { copied }) => sum + copied, 0),
       validation_size: run.data.calibration.length,

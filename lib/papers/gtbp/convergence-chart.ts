@@ -17,8 +17,8 @@ export function convergenceChart(iterates: ColumnTable, { source, title = "GTBP 
     tickFormat: "d",
     ticks: Math.min(5, Math.max(1, ...rows.map((row) => row[column] ?? 0))),
   });
-  const share = { domain: [0, 100] },
-    allowed = Plot.line(series("budget"), { curve: "step", stroke: "#555", strokeDasharray: "5 3" });
+  const share = { domain: [0, 100] };
+  const allowed = Plot.line(series("budget"), { curve: "step", stroke: "#555", strokeDasharray: "5 3" });
   const first: Record<string, Panel> = rows.some(({ distance }) => distance !== null)
     ? {
       "(a) Wasserstein distance on the batch": byIteration(series("distance")),
@@ -34,7 +34,9 @@ export function convergenceChart(iterates: ColumnTable, { source, title = "GTBP 
     "(d) Most claims edited in one prompt": byIteration(series("mostEdits"), whole("budget"), allowed),
   };
   return figure(Object.entries(panels).map(([title, panel]) => ({ ...panel, title })), {
-    ...{ title, source, columns: 2 },
+    title,
+    source,
+    columns: 2,
     note: "Each batch is a fresh draw, scored before the update. The dashed line in (d) is the edit budget.",
   });
 }

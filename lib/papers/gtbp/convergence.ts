@@ -32,12 +32,16 @@ export function convergenceTable({ steps, settings }: RunRecord): ColumnTable {
     throw new RangeError(`The run has no iteration of GTBP: its optimizer is ${settings.optimizer.name}`);
   }
   return from(own.map(({ iteration, evaluations: [batch], reflections, measures }) => {
-    const scored = batch.outcomes.filter(isScored), rankMatch = meanOf(scored.map(({ counts }) => counts?.rankMatch));
+    const scored = batch.outcomes.filter(isScored);
+    const rankMatch = meanOf(scored.map(({ counts }) => counts?.rankMatch));
     return {
-      ...{ iteration, score: batch.score, rankMatch },
+      iteration,
+      score: batch.score,
+      rankMatch,
       distance: rankMatch === null ? null : meanOf(scored.map(({ display }) => display)),
       ...measures,
-      ...{ asked: reflections.length, parsed: reflections.filter(({ failure }) => !failure).length },
+      asked: reflections.length,
+      parsed: reflections.filter(({ failure }) => !failure).length,
     };
   }));
 }

@@ -17,7 +17,8 @@ const VARIANTS = [
 
 /** The GTBP paper's Table 4: its own model's distance in each group of SubPOP, and every model's mean. */
 export function groupChart({ groups, averages }: GtbpPaper): Figure {
-  const all = rowsOf<GroupDistance>(groups), { model } = all.find(({ variant }) => variant === "GTBP")!;
+  const all = rowsOf<GroupDistance>(groups);
+  const { model } = all.find(({ variant }) => variant === "GTBP")!;
   const own = all.filter((row) => row.model === model).map((row) => ({
     ...row,
     name: `${row.attribute}: ${row.group}`,
@@ -28,8 +29,14 @@ export function groupChart({ groups, averages }: GtbpPaper): Figure {
   const panel = (title: string, names: string[], room: number, marks: Plot.Markish[]): Panel => {
     const marginLeft = 10 + widest(names);
     return {
-      ...{ title, marks, width: marginLeft + room + 44, height: 480 },
-      ...{ marginLeft, marginRight: 44, marginTop: 4, marginBottom: 42 },
+      title,
+      marks,
+      width: marginLeft + room + 44,
+      height: 480,
+      marginLeft,
+      marginRight: 44,
+      marginTop: 4,
+      marginBottom: 42,
       x: { ...CENTRED, label: "Wasserstein distance", ticks: 4, nice: true },
       y: { domain: names, label: null, tickSize: 0, padding: 0.3 },
     };
@@ -61,7 +68,8 @@ export function groupChart({ groups, averages }: GtbpPaper): Figure {
 
 /** The charts of the GTBP paper's tables, and of a study with a run of GTBP. */
 export async function gtbpFigures(study: StudyRecord): Promise<Record<string, Figure>> {
-  const paper = await gtbpPaper(), source = provenance(study);
+  const paper = await gtbpPaper();
+  const source = provenance(study);
   const { run } = study.runs.find(({ run }) => run.settings.optimizer.name === "gtbp")!;
   return {
     "paper-costs": costChart(paper.costs, { source: paper.source }),

@@ -39,15 +39,20 @@ export async function gtbpPaper(): Promise<GtbpPaper> {
   const [scores, training, inference, subpop] = tables.map((table) => table.objects() as Printed[]);
   const costs = scores.map(({ method, dataset, score, higher_is_better }): Costed => {
     const own = (rows: Printed[]) => rows.find((row) => row.method === method && row.dataset === dataset);
-    const search = own(training),
-      { input_tokens_per_sample: input, output_tokens_per_sample: output } = own(inference)!;
+    const search = own(training);
+    const { input_tokens_per_sample: input, output_tokens_per_sample: output } = own(inference)!;
     return {
-      ...{ optimizer: method, task: dataset, score, lowerIsBetter: !higher_is_better },
+      optimizer: method,
+      task: dataset,
+      score,
+      lowerIsBetter: !higher_is_better,
       calls: search?.llm_calls ?? null,
       inputPerCall: search?.input_tokens_per_call ?? null,
       outputPerCall: search?.output_tokens_per_call ?? null,
       trainingTokens: search ? search.llm_calls * (search.input_tokens_per_call + search.output_tokens_per_call) : null,
-      ...{ input, output, inferenceTokens: input + output },
+      input,
+      output,
+      inferenceTokens: input + output,
     };
   });
   const groups = subpop.map(({ attribute, group, model, variant, wasserstein_distance: distance }): GroupDistance => {
@@ -69,7 +74,8 @@ export async function gtbpPaper(): Promise<GtbpPaper> {
     ),
     wins: from(rivals.map((rows) => {
       const leads = rows.map(({ distance }, i) => distance - ours[i].distance);
-      const better = leads.filter((lead) => lead > 0).length, worse = leads.filter((lead) => lead < 0).length;
+      const better = leads.filter((lead) => lead > 0).length;
+      const worse = leads.filter((lead) => lead < 0).length;
       return { against: rows[0].variant, better, worse, p: mcNemar(better, worse) };
     })),
   };

@@ -35,16 +35,22 @@ const AXES = [
  * 9 to 2.5, as there, unless the ranks need others.
  */
 export function radarChart(ranks: ColumnTable, { source, title = "Strategy profiles" }: Caption = {}): Figure {
-  const rows = ranksIn(ranks, AXES.map(({ measure }) => measure)),
-    look = looksOf(rows.map(({ optimizer }) => optimizer));
+  const rows = ranksIn(ranks, AXES.map(({ measure }) => measure));
+  const look = looksOf(rows.map(({ optimizer }) => optimizer));
   const lowest = Math.min(...rows.flatMap((row) => AXES.map(({ measure }) => row[measure]!)));
-  const worst = Math.max(2, rows.length), best = worst >= 9 && lowest >= 2.5 ? 2.5 : 1;
-  const width = 680, radius = 290, top = 46, hub = 16;
+  const worst = Math.max(2, rows.length);
+  const best = worst >= 9 && lowest >= 2.5 ? 2.5 : 1;
+  const width = 680;
+  const radius = 290;
+  const top = 46;
+  const hub = 16;
   const at = (axis: number, rank: number): [number, number] => {
-    const reach = hub + (radius - hub) * (worst - rank) / (worst - best), angle = 2 * Math.PI * axis / 3;
+    const reach = hub + (radius - hub) * (worst - rank) / (worst - best);
+    const angle = 2 * Math.PI * axis / 3;
     return [width / 2 + reach * Math.sin(angle), top + radius - reach * Math.cos(angle)];
   };
-  const ring = (rank: number) => AXES.map((_, axis) => at(axis, rank)), every = Math.ceil(worst / 10);
+  const ring = (rank: number) => AXES.map((_, axis) => at(axis, rank));
+  const every = Math.ceil(worst / 10);
   const ticks = [...new Set([best, ...Array.from({ length: worst }, (_, i) => worst - i)])]
     .filter((rank) => rank === best || (rank > best + 0.4 * every && (worst - rank) % every === 0));
   const corners = (row: Ranks) => AXES.map(({ measure }, axis) => at(axis, row[measure]!));
@@ -55,7 +61,8 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
     ),
     // The scale stands beside the plot, where no line crosses it, and points at each ring's top corner.
     ticks.map((rank) => {
-      const [x, y] = at(0, rank), margin = width / 2 - 0.66 * radius;
+      const [x, y] = at(0, rank);
+      const margin = width / 2 - 0.66 * radius;
       return [
         Plot.line([[margin, y], [x, y]], { stroke: "#ccc", strokeWidth: 1, strokeDasharray: "1 3" }),
         Plot.text([[margin - 6, y]], { text: () => `rank ${rank}`, textAnchor: "end", fill: "#555" }),
@@ -87,15 +94,20 @@ const PANELS = [["scoreRank", "Accuracy"], ["gapRank", "Calibration gap"], [
 
 /** The reflector paper's Figure 2, from a `rankTable()`: three panels of mean ranks, each from best to worst. */
 export function rankChart(ranks: ColumnTable, { source, title = "Mean ranks" }: Caption = {}): Figure {
-  const rows = ranksIn(ranks, PANELS.map(([measure]) => measure)),
-    look = looksOf(rows.map(({ optimizer }) => optimizer));
+  const rows = ranksIn(ranks, PANELS.map(([measure]) => measure));
+  const look = looksOf(rows.map(({ optimizer }) => optimizer));
   const marginLeft = 12 + widest(rows.map(({ optimizer }) => look(optimizer).label));
   const panels = PANELS.map(([measure, title]): Panel => {
     const sorted = rows.toSorted((a, b) => Number((a[measure]! - b[measure]!).toFixed(9)));
     const place = { x: measure, y: "optimizer" };
     return {
-      ...{ title, width: marginLeft + 205, height: 24 * rows.length + 50 },
-      ...{ marginLeft, marginRight: 34, marginTop: 4, marginBottom: 42 },
+      title,
+      width: marginLeft + 205,
+      height: 24 * rows.length + 50,
+      marginLeft,
+      marginRight: 34,
+      marginTop: 4,
+      marginBottom: 42,
       x: {
         domain: [1, Math.max(2, rows.length)],
         label: "Mean rank (1 is best)",

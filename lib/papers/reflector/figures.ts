@@ -10,7 +10,8 @@ import { rankTable } from "./ranks.ts";
 
 /** The reflector study's five charts, of the paper's numbers and of a study's. */
 export async function reflectorFigures(study: StudyRecord): Promise<Record<string, Figure>> {
-  const paper = await reflectorPaper(), own = resultTable(study);
+  const paper = await reflectorPaper();
+  const own = resultTable(study);
   return {
     ...charts("paper", paper.results, rankTable(paper.results, paper.rounds), paper.source),
     ...charts("recorded", own, rankTable(own), provenance(study)),

@@ -35,22 +35,38 @@ export async function reflectorPaper(): Promise<ReflectorPaper> {
   const results = datasets.flatMap(({ dataset, metric, n_test: n, n_calibration }) => {
     const own = (rows: Printed[]) => rows.filter((row) => row.dataset === dataset);
     const steps = metric === "constraints satisfied" ? 2 : 1; // One constraint of two earns half a point.
-    const baseline = nearest(own(seeds)[0].accuracy_pct, PASSES * steps * n), seedRight = rightAnswers(own(runs), n);
+    const baseline = nearest(own(seeds)[0].accuracy_pct, PASSES * steps * n);
+    const seedRight = rightAnswers(own(runs), n);
     return own(runs).map(({ strategy, accuracy_pct, acr_pct, bcr_pct, iteration }) => {
-      const score = nearest(accuracy_pct, PASSES * steps * n), gain = score - baseline, changed = iteration > 0;
+      const score = nearest(accuracy_pct, PASSES * steps * n);
+      const gain = score - baseline;
+      const changed = iteration > 0;
       const printed = own(transfers).find((row) => row.strategy === strategy)!.calibration_gain_pp;
       const calibrationGain = nearest(printed, steps * n_calibration);
-      const lost = Math.round(acr_pct * seedRight / 100), fixed = Math.round(bcr_pct * (n - seedRight) / 100);
+      const lost = Math.round(acr_pct * seedRight / 100);
+      const fixed = Math.round(bcr_pct * (n - seedRight) / 100);
       const margin = halfWidth({ n, lost, fixed });
       return {
-        ...{ optimizer: strategy.toLowerCase(), task: dataset, n, baseline, score, gain },
+        optimizer: strategy.toLowerCase(),
+        task: dataset,
+        n,
+        baseline,
+        score,
+        gain,
         ...changed
           ? { low: gain - margin, high: gain + margin, p: mcNemar(fixed, lost) }
           : { low: null, high: null, p: null },
-        ...{ holm: null, calibrationGain, gap: calibrationGain - gain },
-        ...{ acr: nearest(acr_pct, seedRight), bcr: nearest(bcr_pct, n - seedRight), lost, fixed },
-        ...{ iteration, changed, seedRight },
-      } satisfies Result;
+        holm: null,
+        calibrationGain,
+        gap: calibrationGain - gain,
+        acr: nearest(acr_pct, seedRight),
+        bcr: nearest(bcr_pct, n - seedRight),
+        lost,
+        fixed,
+        iteration,
+        changed,
+        seedRight,
+      } satisfies Result & { seedRight: number };
     });
   });
   return {

@@ -37,9 +37,14 @@ export function roundsTable(results: ColumnTable): ColumnTable {
     const total = (count: keyof Counts) =>
       sum(rows.filter((row) => row.optimizer === optimizer).map((row) => row[count]));
     return {
-      ...{ optimizer, roundsPerParent: mean(parent), roundsPerBest: mean(best) },
-      ...{ parentRank: parentRanks[i], bestRank: bestRanks[i], rounds: total("rounds") },
-      ...{ parentImprovements: total("parentImprovements"), bestImprovements: total("bestImprovements") },
+      optimizer,
+      roundsPerParent: mean(parent),
+      roundsPerBest: mean(best),
+      parentRank: parentRanks[i],
+      bestRank: bestRanks[i],
+      rounds: total("rounds"),
+      parentImprovements: total("parentImprovements"),
+      bestImprovements: total("bestImprovements"),
     };
   }));
 }
@@ -49,7 +54,8 @@ export function roundsTable(results: ColumnTable): ColumnTable {
  * optimizer has a result on it. `rounds` is for results that lack the counts, as the paper's do.
  */
 export function rankTable(results: ColumnTable, rounds: ColumnTable = roundsTable(results)): ColumnTable {
-  const { optimizers } = gridOf(results, "score"), given = rowsOf<Ranks>(rounds, "optimizer", "parentRank", "bestRank");
+  const { optimizers } = gridOf(results, "score");
+  const given = rowsOf<Ranks>(rounds, "optimizer", "parentRank", "bestRank");
   const [score, gain, gap] = ["score", "gain", "gap"]
     .map((column) => meanRanks(gridOf(results, column), column === "gap" ? "lowest" : "highest"));
   return from(optimizers.map((optimizer, i): Ranks => {
