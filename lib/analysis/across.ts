@@ -7,10 +7,14 @@ import { testScores } from "./curve.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
 
 /** Runs to compare: one, a list, some by name, or a study. */
-export type Runs = RunRecord | readonly RunRecord[] | Readonly<Record<string, RunRecord>> | Pick<StudyRecord, "runs">;
+export type RunCollection =
+  | RunRecord
+  | readonly RunRecord[]
+  | Readonly<Record<string, RunRecord>>
+  | Pick<StudyRecord, "runs">;
 
 /** A run, and what it goes by in a table. Only a study names its tasks. */
-export interface Named {
+export interface NamedRun {
   name: string;
   task: string | null;
   optimizer: string;
@@ -18,7 +22,7 @@ export interface Named {
 }
 
 /** Gives each run a name of its own. Those of a list go by their optimizers, or their folders if that is not enough. */
-export function named(given: Runs): Named[] {
+export function namedRuns(given: RunCollection): NamedRun[] {
   const runs = given instanceof RunRecord ? [given] : given ?? [];
   if ("runs" in runs && Array.isArray(runs.runs)) {
     const members: StudyRecord["runs"] = runs.runs;
@@ -40,7 +44,7 @@ export function named(given: Runs): Named[] {
 }
 
 /** A row of `lengthTable()`. Scores run from 0 to 1. */
-export interface Length extends Pick<Named, "task" | "optimizer"> {
+export interface LengthRow extends Pick<NamedRun, "task" | "optimizer"> {
   run: string;
   candidate: number;
   words: number;
@@ -52,14 +56,14 @@ export interface Length extends Pick<Named, "task" | "optimizer"> {
 }
 
 /** The length and the scores of each run's best prompt, and of every other that was calibrated and not dropped. */
-export function lengthTable(runs: Runs): ColumnTable {
+export function lengthTable(runs: RunCollection): ColumnTable {
   return from(
-    named(runs).flatMap(({ name, task, optimizer, run }) => {
+    namedRuns(runs).flatMap(({ name, task, optimizer, run }) => {
       const best = run.best.id;
       const { candidates, tests } = run;
       const testOf = testScores(tests, candidates[0].prompts);
       return candidates.filter(({ id, score, dropped }) => id === best || score !== null && !dropped)
-        .map(({ id, words, score, n, prompts }): Length => {
+        .map(({ id, words, score, n, prompts }): LengthRow => {
           const test = testOf(prompts);
           return { run: name, task, optimizer, candidate: id, words, calibration: score, n, test, best: id === best };
         });
@@ -71,9 +75,9 @@ export function lengthTable(runs: Runs): ColumnTable {
  * A row for each sentence in the runs' best prompts, with the runs that have it or nearly it, the most shared first.
  * Only prompts of the same task and node are compared.
  */
-export function sharedTable(runs: Runs, { similarity }: { similarity?: number } = {}): ColumnTable {
+export function sharedTable(runs: RunCollection, { similarity }: { similarity?: number } = {}): ColumnTable {
   const least = checkLikeness(similarity);
-  const said = named(runs).flatMap(({ name, task, run }) =>
+  const said = namedRuns(runs).flatMap(({ name, task, run }) =>
     Object.entries(run.best.prompts).flatMap(([node, prompt]) => {
       const seed = new Set(sentencesOf(run.candidates[0].prompts[node]).map(({ text }) => text));
       return sentencesOf(prompt).map(({ text }) => ({ name, task, node, text, inSeed: seed.has(text) }));

@@ -13,11 +13,11 @@ import { closest, likeness } from "./likeness.ts";
 const REWORDED = 0.5;
 
 /** How some words came into a candidate, and what they were before. */
-interface Arrival {
+interface SentenceOrigin {
   candidate: number;
   text: string;
   change: "seed" | "added" | "reworded" | "restored";
-  earlier?: Arrival;
+  earlier?: SentenceOrigin;
 }
 
 /**
@@ -31,7 +31,7 @@ export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {
   return from(
     tunedNodes(chosen, node).flatMap((node) => {
       const trace = tracer(candidates, node);
-      const evidenceOf = ({ candidate, text }: Arrival) =>
+      const evidenceOf = ({ candidate, text }: SentenceOrigin) =>
         candidate === 0 ? [] : evidence(run, stepOf.get(candidate)!, candidate, node, text);
       return sentencesOf(chosen.prompts[node]).map(({ text }, i) => {
         const last = trace(chosen.id, spaced(text));
@@ -61,17 +61,17 @@ export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {
 }
 
 /** A function that follows a sentence of a candidate back through its parents. Its place in the prompt is no matter. */
-function tracer(candidates: readonly Candidate[], node: string): (id: number, text: string) => Arrival {
+function tracer(candidates: readonly Candidate[], node: string): (id: number, text: string) => SentenceOrigin {
   const sets: Set<string>[] = [];
-  const known = new Map<string, Arrival>();
+  const known = new Map<string, SentenceOrigin>();
   const said = (id: number) =>
     sets[id] ??= new Set(sentencesOf(candidates[id].prompts[node]).map(({ text }) => spaced(text)));
-  const trace = (id: number, text: string): Arrival => {
+  const trace = (id: number, text: string): SentenceOrigin => {
     const key = `${id} ${text}`;
     if (!known.has(key)) known.set(key, follow(id, text));
     return known.get(key)!;
   };
-  const follow = (candidate: number, text: string): Arrival => {
+  const follow = (candidate: number, text: string): SentenceOrigin => {
     const { parents } = candidates[candidate];
     if (parents.length === 0) return { candidate, text, change: "seed" };
     const inherited = parents.filter((id) => said(id).has(text)).map((id) => trace(id, text));
@@ -110,15 +110,15 @@ function evidence({ data, settings }: RunRecord, step: Step, id: number, node: s
 
 /** The input that is most like a sentence, if any is at all. */
 function nearest(sentence: string, inputs: readonly string[]): string | null {
-  const own = gist(sentence);
-  const gists = inputs.map(gist);
+  const own = contentStems(sentence);
+  const gists = inputs.map(contentStems);
   const alike = likeness([own, ...gists]);
   const at = closest(gists.keys(), (i) => alike(own, gists[i]), 0.01);
   return at === undefined ? null : inputs[at];
 }
 
 /** A rule and its example share a word or two, in any form. Words such as "is" and "the" would outweigh those. */
-function gist(text: string): string {
+function contentStems(text: string): string {
   return wordsOf(text).filter(({ word }) => !STOP_WORDS.has(word)).map(({ word }) => word.slice(0, 5)).join(" ");
 }
 

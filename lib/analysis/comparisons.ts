@@ -4,20 +4,20 @@ import { TOLERANCE } from "../metrics/metric.ts";
 import { distinct, meanOf, rowsOf } from "./rows.ts";
 
 /** Any row of results. */
-export type Row = { optimizer: string; task: string } & Record<string, unknown>;
+export type AnyResult = { optimizer: string; task: string } & Record<string, unknown>;
 
 /** One measure for each optimizer and task, with seeds averaged. */
-export interface Grid {
+export interface MeasureGrid {
   optimizers: string[];
   tasks: string[];
   at(optimizer: string, task: string): number | null;
 }
 
 /** The grid of a column, or of a function of each row. */
-export function gridOf(results: ColumnTable, measure: string | ((row: Row) => number)): Grid {
-  const rows = rowsOf<Row>(results, "optimizer", "task", ...typeof measure === "string" ? [measure] : []);
+export function gridOf(results: ColumnTable, measure: string | ((row: AnyResult) => number)): MeasureGrid {
+  const rows = rowsOf<AnyResult>(results, "optimizer", "task", ...typeof measure === "string" ? [measure] : []);
   const cells = Map.groupBy(rows, ({ optimizer, task }) => JSON.stringify([optimizer, task]));
-  const value = typeof measure === "string" ? (row: Row) => row[measure] as number | null : measure;
+  const value = typeof measure === "string" ? (row: AnyResult) => row[measure] as number | null : measure;
   return {
     optimizers: distinct(rows, "optimizer"),
     tasks: distinct(rows, "task"),
@@ -26,7 +26,7 @@ export function gridOf(results: ColumnTable, measure: string | ((row: Row) => nu
 }
 
 /** A mean in which each value has the same weight, and which is null unless all are known. */
-export function wholeMean(values: readonly (number | null)[]): number | null {
+export function meanIfAllKnown(values: readonly (number | null)[]): number | null {
   return values.includes(null) ? null : meanOf(values);
 }
 
@@ -36,9 +36,10 @@ export function wholeMean(values: readonly (number | null)[]): number | null {
  */
 export function wideTable(results: ColumnTable, column: string = "score"): ColumnTable {
   const { optimizers, tasks, at } = gridOf(results, column);
-  const across = (at: Grid["at"]) => (task: string) => wholeMean(optimizers.map((optimizer) => at(optimizer, task)));
+  const across = (at: MeasureGrid["at"]) => (task: string) =>
+    meanIfAllKnown(optimizers.map((optimizer) => at(optimizer, task)));
   const row = (optimizer: string, value: (task: string) => number | null) =>
-    [optimizer, ...tasks.map(value), wholeMean(tasks.map(value))] as const;
+    [optimizer, ...tasks.map(value), meanIfAllKnown(tasks.map(value))] as const;
   return tableOf(["optimizer", ...tasks, "mean"], [
     ...column === "score" ? [row("seed prompt", across(gridOf(results, "baseline").at))] : [],
     ...optimizers.map((optimizer) => row(optimizer, (task) => at(optimizer, task))),
@@ -80,7 +81,7 @@ function tableOf(names: string[], rows: readonly (readonly unknown[])[]): Column
 }
 
 /** For each task that all the optimizers have a value on, those values. */
-export function complete({ optimizers, tasks, at }: Grid): number[][] {
+export function completeTasks({ optimizers, tasks, at }: MeasureGrid): number[][] {
   return tasks.map((task) => optimizers.map((optimizer) => at(optimizer, task)))
     .filter((values): values is number[] => !values.includes(null));
 }

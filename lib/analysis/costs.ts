@@ -2,11 +2,11 @@ import { type ColumnTable, from } from "arquero";
 import { isScored } from "../optimizers/step.ts";
 import { sum, type Tally } from "../program/cost.ts";
 import type { StudyRecord } from "../study/record.ts";
-import { type Tested, tested } from "./results.ts";
+import { type TestedRun, testedRuns } from "./results.ts";
 import { distinct, meanOf, rowsOf } from "./rows.ts";
 
 /** What a method scored and cost, in a study of yours or in the GTBP paper. Null is a count that is not known. */
-export interface Costed {
+export interface CostRow {
   optimizer: string;
   task: string;
   /** On the test set, from 0 to 1; or a distance, which is better lower. */
@@ -24,14 +24,14 @@ export interface Costed {
 }
 
 /**
- * A row for each tested run: a `Costed` and its seed. Replies from the cache count, so a cost does not depend on what
+ * A row for each tested run: a `CostRow` and its seed. Replies from the cache count, so a cost does not depend on what
  * ran before. The seed's calibration counts only for a search that scores candidates against one another.
  */
 export function costTable(study: Pick<StudyRecord, "runs">): ColumnTable {
-  return from(tested(study).map(rowOf));
+  return from(testedRuns(study).map(rowOf));
 }
 
-function rowOf({ optimizer, task, seed, run: { steps, settings }, test }: Tested): Costed & { seed: number } {
+function rowOf({ optimizer, task, seed, run: { steps, settings }, test }: TestedRun): CostRow & { seed: number } {
   const answered = test.best.flat().filter(isScored);
   const searched = steps.filter(({ kind }) => kind === "search");
   const compares = searched.some(({ evaluations }) => evaluations.some(({ purpose }) => purpose !== "batch"));
@@ -61,7 +61,7 @@ function rowOf({ optimizer, task, seed, run: { steps, settings }, test }: Tested
 
 /** The mean of a column for an optimizer on a task, over its seeds. */
 export function meanCost(
-  rows: readonly Costed[],
+  rows: readonly CostRow[],
   optimizer: string,
   task: string,
   column: "score" | "trainingTokens" | "inferenceTokens",
@@ -71,7 +71,7 @@ export function meanCost(
 
 /** Each other optimizer against a rival, from a table of costs: its score's change in percent, and its tokens as multiples. */
 export function ratioTable(costs: ColumnTable, rival: string = "GEPA"): ColumnTable {
-  const rows = rowsOf<Costed>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
+  const rows = rowsOf<CostRow>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
   const optimizers = distinct(rows, "optimizer");
   if (!optimizers.includes(rival)) {
     throw new RangeError(`The table has no optimizer "${rival}": it has ${optimizers.join(", ")}`);

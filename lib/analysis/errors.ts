@@ -5,11 +5,11 @@ import { History } from "../optimizers/history.ts";
 import { isScored, type Outcome } from "../optimizers/step.ts";
 import type { RunRecord } from "../run/record.ts";
 import { digest } from "../text/digest.ts";
-import { named, type Runs } from "./across.ts";
+import { namedRuns, type RunCollection } from "./across.ts";
 import { meanOf } from "./rows.ts";
 
 /** How `errorTable()` sorts the examples. */
-export interface ErrorOptions {
+export interface ErrorTableOptions {
   /** "target" by default; or "group", a column of the input, or a function. A list counts under each of its members. */
   by?: string | ((example: Example) => unknown);
   /** Whose stored outcomes to read: the calibration set's by default. */
@@ -19,11 +19,14 @@ export interface ErrorOptions {
 const COLUMNS = ["run", "value", "n", "errors", "rate", "mean", "seedErrors", "fixed", "broken", "examples"];
 
 /** A row for each run and each kind of example: the best prompt's errors, and how they differ from the seed's. */
-export function errorTable(runs: Runs, { by = "target", split = "calibration" }: ErrorOptions = {}): ColumnTable {
+export function errorTable(
+  runs: RunCollection,
+  { by = "target", split = "calibration" }: ErrorTableOptions = {},
+): ColumnTable {
   if (split !== "calibration" && split !== "test") {
     throw new RangeError(`'split' must be "calibration" or "test": received ${split}`);
   }
-  const rows = named(runs).flatMap(({ name, run }) => {
+  const rows = namedRuns(runs).flatMap(({ name, run }) => {
     if (run.settings.redacted && typeof by !== "function") {
       throw new Error(`The run "${name}" is a recording with only its examples' ids. Give 'by' a function of the id.`);
     }

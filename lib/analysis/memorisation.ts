@@ -6,7 +6,7 @@ import { copyFinder, inputTexts, textsIn } from "../reflection/copies.ts";
 import { fetchedBy, marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, RunRecord, tunedNodes } from "../run/record.ts";
 import { sentencesOf } from "../text/sentences.ts";
-import { holder, wordsOf } from "../text/words.ts";
+import { phraseFinder, wordsOf } from "../text/words.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
 
 /** A text that a prompt may have copied. */
@@ -54,7 +54,7 @@ export function copyTable(
     ...(run ? fetchedBy(run) : []).flatMap((one) => sourcesOf(one, null, "fetched")),
   ]);
   const rows = prompts.flatMap(([node, prompt]) => {
-    const sentences = sentencesOf(prompt), inSeed = run && holder(run.candidates[0].prompts[node]);
+    const sentences = sentencesOf(prompt), inSeed = run && phraseFinder(run.candidates[0].prompts[node]);
     return find(prompt).map(({ start, end, ...rest }) => {
       const text = prompt.slice(start, end), sentence = 1 + sentences.findIndex(({ end }) => start < end);
       return { node, sentence, text, inSeed: inSeed?.(text) ?? null, ...rest };

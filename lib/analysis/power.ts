@@ -2,10 +2,10 @@ import { type ColumnTable, from } from "arquero";
 import { median } from "simple-statistics";
 import { normalQuantile } from "../statistics/distributions.ts";
 import { benjaminiHochberg, holm, mcNemar } from "../statistics/significance.ts";
-import type { Result } from "./results.ts";
+import type { ResultRow } from "./results.ts";
 import { distinct, rowsOf } from "./rows.ts";
 
-type Counts = Pick<Result, "n" | "lost" | "fixed">;
+type Counts = Pick<ResultRow, "n" | "lost" | "fixed">;
 
 const Z = 1.96;
 
@@ -14,7 +14,7 @@ export function halfWidth({ n, lost, fixed }: Counts): number {
   return 100 * Z * Math.sqrt(((lost + fixed) / n - ((fixed - lost) / n) ** 2) / n);
 }
 
-const resultsIn = (table: ColumnTable) => rowsOf<Result>(table, "task", "n", "lost", "fixed", "gain", "changed");
+const resultsIn = (table: ColumnTable) => rowsOf<ResultRow>(table, "task", "n", "lost", "fixed", "gain", "changed");
 
 /**
  * For each task, how finely its test set measures, among the runs that changed the prompt: the median share of
@@ -25,7 +25,7 @@ export function powerTable(results: ColumnTable, points: number = 3): ColumnTabl
   if (!(points > 0)) throw new RangeError(`The gain to detect must be above 0 points: received ${points}`);
   const rows = resultsIn(results);
   const z = Z + normalQuantile(0.8);
-  const summary = (task: string, all: Result[]) => {
+  const summary = (task: string, all: ResultRow[]) => {
     const changed = all.filter((row) => row.changed);
     const widths = changed.map(halfWidth);
     const some = changed.length > 0;
@@ -50,8 +50,8 @@ export function significanceTable(results: ColumnTable): ColumnTable {
   const rows = resultsIn(results);
   const ps = rows.map(({ fixed, lost }) => mcNemar(fixed, lost));
   const firstPass = ({ n, lost, fixed }: Counts) => 100 * (fixed - lost) / n;
-  const mean = ({ gain }: Result) => gain ?? 0;
-  const beyond = (gain: (row: Result) => number, scale = 1) =>
+  const mean = ({ gain }: ResultRow) => gain ?? 0;
+  const beyond = (gain: (row: ResultRow) => number, scale = 1) =>
     rows.map((row) => Math.abs(gain(row)) > scale * halfWidth(row) && row.lost + row.fixed > 0 ? gain(row) : 0);
   const under = (adjusted: number[]) => rows.map((row, i) => adjusted[i] < 0.05 ? firstPass(row) : 0);
   const rules = {

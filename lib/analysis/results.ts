@@ -10,7 +10,7 @@ import type { Test } from "../store/schema.ts";
 import type { Member, StudyRecord } from "../study/record.ts";
 
 /** A run's row, in a study of yours or of a paper's. Scores are in percent, and their differences in points. */
-export interface Result {
+export interface ResultRow {
   optimizer: string;
   task: string;
   /** Test examples. */
@@ -39,12 +39,12 @@ export interface Result {
 }
 
 /** A run of a study, with the test of its final prompts. */
-export interface Tested extends Member {
+export interface TestedRun extends Member {
   test: Test;
 }
 
 /** The runs whose final prompts have been tested. */
-export function tested({ runs }: Pick<StudyRecord, "runs">): Tested[] {
+export function testedRuns({ runs }: Pick<StudyRecord, "runs">): TestedRun[] {
   return runs.flatMap((member) => {
     const { tests, verdict } = member.run;
     const test = tests.find((test) => test.verdict === verdict);
@@ -52,19 +52,19 @@ export function tested({ runs }: Pick<StudyRecord, "runs">): Tested[] {
   });
 }
 
-/** A row for each tested run of a study: a `Result`, its seed and tags, and how its search went. */
+/** A row for each tested run of a study: a `ResultRow`, its seed and tags, and how its search went. */
 export function resultTable(study: Pick<StudyRecord, "runs">): ColumnTable {
-  const rows = withHolm(tested(study).map(rowOf));
+  const rows = withHolm(testedRuns(study).map(rowOf));
   return from(rows, [...new Set(rows.flatMap(Object.keys))]);
 }
 
 /** Fills in `holm`. Every run counts towards the number of tests, even one that has no p-value. */
-export function withHolm<Row extends Pick<Result, "p">>(rows: readonly Row[]): (Row & Pick<Result, "holm">)[] {
+export function withHolm<Row extends Pick<ResultRow, "p">>(rows: readonly Row[]): (Row & Pick<ResultRow, "holm">)[] {
   const adjusted = holm(rows.map(({ p }) => p ?? 1));
   return rows.map((row, i) => ({ ...row, holm: row.p === null ? null : adjusted[i] }));
 }
 
-function rowOf({ optimizer, task, seed, tags, run, test }: Tested): Result {
+function rowOf({ optimizer, task, seed, tags, run, test }: TestedRun): ResultRow {
   const { best, proposals, steps } = run;
   const { verdict } = test;
   const { n, gain, method, low, high, p, calibrationGain, calibrationGap, adverse, beneficial } = verdict;

@@ -4,7 +4,7 @@ import { isScored } from "../optimizers/step.ts";
 import { bootstrapInterval } from "../statistics/intervals.ts";
 import { seeded } from "../statistics/random.ts";
 import type { StudyRecord } from "../study/record.ts";
-import { type Tested, tested } from "./results.ts";
+import { type TestedRun, testedRuns } from "./results.ts";
 import { meanOf } from "./rows.ts";
 
 /**
@@ -13,7 +13,7 @@ import { meanOf } from "./rows.ts";
  * compares runs whose seeds may differ, such as a workflow and a single prompt.
  */
 export function versusTable(study: Pick<StudyRecord, "runs">, rival: string): ColumnTable {
-  const runs = tested(study);
+  const runs = testedRuns(study);
   const rivals = runs.filter(({ optimizer }) => optimizer === rival);
   if (rivals.length === 0) throw new RangeError(`The study has no tested run of "${rival}"`);
   return from(
@@ -24,7 +24,7 @@ export function versusTable(study: Pick<StudyRecord, "runs">, rival: string): Co
   );
 }
 
-function rowOf({ task, seed, optimizer, run, test }: Tested, rival: Tested) {
+function rowOf({ task, seed, optimizer, run, test }: TestedRun, rival: TestedRun) {
   const [own, theirs] = [test, rival.test].map(scoresOf);
   const pairs = run.data.test.flatMap((example, i) => {
     // A recording has no inputs, and its examples must not count as one for that.
@@ -37,6 +37,6 @@ function rowOf({ task, seed, optimizer, run, test }: Tested, rival: Tested) {
 }
 
 /** Each test example's score under the final prompts, averaged over the passes. */
-function scoresOf({ best }: Tested["test"]): (number | null)[] {
+function scoresOf({ best }: TestedRun["test"]): (number | null)[] {
   return best[0].map((_, i) => meanOf(best.map((pass) => pass[i]).filter(isScored).map(({ score }) => score)));
 }

@@ -1,6 +1,6 @@
 import type { Loader } from "./benchmark.ts";
 import { huggingFace } from "./files.ts";
-import { hop, HOP_VARIANTS, multiHop } from "./multihop.ts";
+import { HOP_VARIANTS, multiHop, multiHopRow } from "./multihop.ts";
 
 const source = { url: huggingFace("voidful/2WikiMultihopQA", "dev.json"), copies: ["dev.*.json"] };
 
@@ -8,5 +8,5 @@ const source = { url: huggingFace("voidful/2WikiMultihopQA", "dev.json"), copies
 export const twoWiki: Loader = {
   variants: HOP_VARIANTS,
   takes: ["grader"],
-  load: async (read, options) => multiHop(await read(source, hop), " ", options),
+  load: async (read, options) => multiHop(await read(source, multiHopRow), " ", options),
 };

@@ -15,7 +15,7 @@ export interface Benchmark {
 export const GRADERS = ["exact", "f1", "judge"] as const;
 
 /** The options that only some benchmarks take. */
-export interface Choices {
+export interface LoaderOptions {
   /** For question answering: replaces the benchmark's own grader. */
   grader?: typeof GRADERS[number];
   /** For GPQA: decides the order of the options. */
@@ -30,8 +30,8 @@ export interface Choices {
 export interface Loader {
   /** The forms that the papers use it in. The first is the default. */
   variants?: readonly string[];
-  takes?: readonly (keyof Choices)[];
-  load(read: Read, options: Choices & { variant?: string }): Promise<Benchmark>;
+  takes?: readonly (keyof LoaderOptions)[];
+  load(read: Read, options: LoaderOptions & { variant?: string }): Promise<Benchmark>;
 }
 
 /** An id, which a file may hold as a number. */

@@ -1,6 +1,6 @@
 import type { Loader } from "./benchmark.ts";
 import { huggingFace } from "./files.ts";
-import { hop, HOP_VARIANTS, multiHop } from "./multihop.ts";
+import { HOP_VARIANTS, multiHop, multiHopRow } from "./multihop.ts";
 
 const file = (name: string) => huggingFace("hotpotqa/hotpot_qa", `distractor/${name}.parquet`);
 const validation = {
@@ -14,9 +14,9 @@ export const hotpotQA: Loader = {
   variants: HOP_VARIANTS,
   takes: ["grader", "train"],
   async load(read, options) {
-    const rows = await read(validation, hop);
+    const rows = await read(validation, multiHopRow);
     if (!options.train) return multiHop(rows, "", options);
-    const train = (await read(training, hop)).map((row) => ({ ...row, split: "train" as const }));
+    const train = (await read(training, multiHopRow)).map((row) => ({ ...row, split: "train" as const }));
     return multiHop([...train, ...rows.map((row) => ({ ...row, split: "test" as const }))], "", options);
   },
 };

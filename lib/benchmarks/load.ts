@@ -5,7 +5,7 @@ import { fields } from "../program/placeholders.ts";
 import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../program/retrieving.ts";
 import { NEAREST } from "../text/options.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
-import { type Benchmark, type Choices, GRADERS, type Loader } from "./benchmark.ts";
+import { type Benchmark, GRADERS, type Loader, type LoaderOptions } from "./benchmark.ts";
 import { boolQ } from "./boolq.ts";
 import { clinc150 } from "./clinc150.ts";
 import { fermi } from "./fermi.ts";
@@ -65,7 +65,7 @@ export const loaders = {
 export type BenchmarkName = keyof typeof loaders;
 
 /** Settings of `loadBenchmark()`. */
-export interface BenchmarkOptions extends FileOptions, Choices {
+export interface BenchmarkOptions extends FileOptions, LoaderOptions {
   /** The form that one of the papers uses the benchmark in. */
   variant?: string;
   /** For a benchmark with a corpus: makes the task a `retrievalWorkflow()`, with these settings if any are given. */

@@ -3,11 +3,11 @@ import type { SplitName } from "../examples/example.ts";
 import { YES_NO } from "../metrics/answers.ts";
 import { retrievalAndGeneration } from "../metrics/retrieval.ts";
 import { bm25 } from "../retrieval/bm25.ts";
-import { type Benchmark, type Choices, texts } from "./benchmark.ts";
-import { joined, passage, questionAnswering, type Quiz } from "./questions.ts";
+import { type Benchmark, type LoaderOptions, texts } from "./benchmark.ts";
+import { joined, passage, questionAnswering, type QuestionTaskOptions } from "./questions.ts";
 
 /** A row of HotpotQA or 2WikiMultiHopQA. */
-export interface Hop {
+export interface MultiHopRow {
   id: string;
   question: string;
   answer: string;
@@ -43,7 +43,7 @@ const hub = z.object({
 }));
 
 /** Reads a row in the authors' layout or in Hugging Face's. */
-export const hop: z.ZodType<Hop> = z.union([hub, authors], {
+export const multiHopRow: z.ZodType<MultiHopRow> = z.union([hub, authors], {
   error:
     "expected an id, a question, an answer, a context and supporting_facts, as the authors or Hugging Face have them",
 });
@@ -55,9 +55,13 @@ export const HOP_VARIANTS: readonly string[] = ["distractor", "top-three", "retr
 export const RETRIEVED = 5;
 
 /** The benchmark in one of its variants. `gap` is what the file leaves out between sentences. */
-export function multiHop(rows: Hop[], gap: string, { variant, grader }: Choices & { variant?: string }): Benchmark {
+export function multiHop(
+  rows: MultiHopRow[],
+  gap: string,
+  { variant, grader }: LoaderOptions & { variant?: string },
+): Benchmark {
   const own = rows.map((row) => row.paragraphs.map(({ title, sentences }) => passage(title, sentences.join(gap))));
-  const quiz: Quiz = {
+  const quiz: QuestionTaskOptions = {
     description: "Answer a question that takes facts from several Wikipedia paragraphs, among others that mislead.",
     grader: grader ?? (variant === "top-three" ? "exact" : "f1"),
     format: "a name, a short phrase, yes or no",

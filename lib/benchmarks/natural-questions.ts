@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id, type Loader, texts } from "./benchmark.ts";
 import { gitHub, huggingFace } from "./files.ts";
-import { type Question, questionAnswering } from "./questions.ts";
+import { questionAnswering, type ShortAnswerQuestion } from "./questions.ts";
 
 const open = { url: gitHub("google-research-datasets/natural-questions/master/nq_open/NQ-open.dev.jsonl") };
 const openRow = z.object({ question: z.string(), answer: texts })
@@ -19,7 +19,7 @@ const pageRow = z.object({
     long_answer: z.array(z.object({ start_token: z.coerce.number(), end_token: z.coerce.number() })),
     short_answers: z.array(z.object({ text: texts })),
   }),
-}).transform(({ id, question, document: { tokens }, annotations }): Question[] => {
+}).transform(({ id, question, document: { tokens }, annotations }): ShortAnswerQuestion[] => {
   const answers = annotations.short_answers.map(({ text }) => text.join(", "));
   const span = annotations.long_answer.find((_, i) => answers[i]);
   if (!span) return [];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Loader, texts } from "./benchmark.ts";
 import { gitHub } from "./files.ts";
-import { joined, type Question, questionAnswering } from "./questions.ts";
+import { joined, questionAnswering, type ShortAnswerQuestion } from "./questions.ts";
 
 const file = (name: string) => ({ url: gitHub(`pubmedqa/pubmedqa/master/data/${name}.json`) });
 const labels = ["yes", "no", "maybe"];
@@ -13,7 +13,7 @@ export const pubMedQA: Loader = {
   async load(read, { grader = "exact" }) {
     const [all] = await read(file("ori_pqal"), items);
     const [test] = await read(file("test_ground_truth"), z.record(z.string(), z.string()));
-    const questions = Object.entries(all).map(([id, item]): Question => ({
+    const questions = Object.entries(all).map(([id, item]): ShortAnswerQuestion => ({
       id,
       question: item.QUESTION,
       context: joined(item.CONTEXTS),

@@ -4,10 +4,10 @@ import { judge } from "../metrics/judge.ts";
 import type { Metric } from "../metrics/metric.ts";
 import { exactMatch, squadForm, tokenF1 } from "../metrics/text.ts";
 import type { Task } from "../program/task.ts";
-import { type Benchmark, type Choices, ending } from "./benchmark.ts";
+import { type Benchmark, ending, type LoaderOptions } from "./benchmark.ts";
 
 /** A question with a short answer. */
-export interface Question extends Pick<Example, "group" | "split"> {
+export interface ShortAnswerQuestion extends Pick<Example, "group" | "split"> {
   /** By default, its place in the list. */
   id?: string;
   question: string;
@@ -17,9 +17,9 @@ export interface Question extends Pick<Example, "group" | "split"> {
 }
 
 /** What sets one question-answering task apart from the others. */
-export interface Quiz {
+export interface QuestionTaskOptions {
   description: string;
-  grader: NonNullable<Choices["grader"]>;
+  grader: NonNullable<LoaderOptions["grader"]>;
   /** Says what the answer looks like, if not a few words. */
   format?: string;
   /** The only answers there are, where they are few. */
@@ -31,7 +31,7 @@ export interface Quiz {
 }
 
 /** A benchmark whose inputs are `{ context, question }`, and whose targets are lists of right answers. */
-export function questionAnswering(questions: readonly Question[], quiz: Quiz): Benchmark {
+export function questionAnswering(questions: readonly ShortAnswerQuestion[], quiz: QuestionTaskOptions): Benchmark {
   const examples = questions.map(({ question, answers, context, ...marks }, i): Example => ({
     ...marks,
     id: marks.id ?? String(i + 1),
@@ -41,7 +41,7 @@ export function questionAnswering(questions: readonly Question[], quiz: Quiz): B
   return { task: questionTask(quiz), examples };
 }
 
-function questionTask(quiz: Quiz): Task {
+function questionTask(quiz: QuestionTaskOptions): Task {
   const { description, labels, format = "as few words as will do" } = quiz;
   const request = labels
     ? `Reply with one word: ${labels.join(" or ")}.`
@@ -55,7 +55,7 @@ function questionTask(quiz: Quiz): Task {
   };
 }
 
-function metricOf({ grader, closed, normalize }: Quiz): Metric {
+function metricOf({ grader, closed, normalize }: QuestionTaskOptions): Metric {
   if (grader === "exact") return exactMatch({ extract: finalAnswer, normalize: normalize ?? squadForm });
   if (grader === "f1") return normalize ? tokenF1({ extract: finalAnswer, normalize }) : answerF1({ closed });
   return judge({

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
-import { type Costed, meanCost } from "../analysis/costs.ts";
+import { type CostRow, meanCost } from "../analysis/costs.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
 import { type Caption, COLORS, type Figure, figure, type Panel, widest } from "./figure.ts";
 
@@ -8,7 +8,7 @@ const compact = (n: number) => n.toLocaleString("en", { notation: "compact", max
 
 /** Each optimizer's test score beside its cost in tokens, a row of panels for each task, from `costTable(study)`. */
 export function costChart(costs: ColumnTable, { source, title = "Scores, and what they cost" }: Caption = {}): Figure {
-  const rows = rowsOf<Costed>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
+  const rows = rowsOf<CostRow>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
   const labels = 12 + widest(distinct(rows, "optimizer"));
   const panels = distinct(rows, "task").flatMap((task) => {
     const own = rows.filter((row) => row.task === task);

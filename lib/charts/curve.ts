@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import type { CurvePoint } from "../analysis/curve.ts";
 import { rowsOf } from "../analysis/rows.ts";
-import { type Caption, CENTRED, COLORS, DASHES, type Figure, figure, padded, SYMBOLS } from "./figure.ts";
+import { type Caption, CENTRED, COLORS, DASHES, type Figure, figure, scoreDomain, SYMBOLS } from "./figure.ts";
 
 /** A run's calibration and test scores by iteration, from its `curveTable()`. */
 export function curveChart(
@@ -28,7 +28,7 @@ export function curveChart(
       nice: true,
       grid: true,
       inset: 8,
-      domain: padded(rows.flatMap(({ calibration, test }) => [calibration, test ?? calibration])),
+      domain: scoreDomain(rows.flatMap(({ calibration, test }) => [calibration, test ?? calibration])),
     },
     marks: [
       Plot.ruleX(best, { x: "iteration", strokeOpacity: 0.3 }),

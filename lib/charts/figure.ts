@@ -19,7 +19,7 @@ export interface Figure {
 export type Panel = Omit<Plot.PlotOptions, "title"> & { width: number; height: number; title?: string };
 
 /** An entry of a legend: a line, a symbol, or both. */
-export interface Key {
+export interface LegendKey {
   label: string;
   color: string;
   /** A dash pattern, or "none" for a solid line. Without it, there is no line. */
@@ -36,11 +36,11 @@ export interface Caption {
 }
 
 /** What surrounds the panels. */
-export interface Frame extends Caption {
+export interface FigureOptions extends Caption {
   title: string;
   /** How to read them. */
   note?: string;
-  legend?: readonly Key[];
+  legend?: readonly LegendKey[];
   /** Panels in a row: all of them by default. */
   columns?: number;
 }
@@ -54,7 +54,7 @@ export const SYMBOLS: readonly Plot.SymbolName[] = ["circle", "square", "triangl
 export const DASHES: readonly string[] = ["none", "7 3", "2 3", "9 3 2 3"];
 
 /** A mark for each name. Up to 14 differ even without colour, and up to 49 with it. */
-export function keysFor(names: readonly string[]): Key[] {
+export function keysFor(names: readonly string[]): LegendKey[] {
   return names.map((label, i) => {
     const round = Math.floor(i / SYMBOLS.length);
     return {
@@ -73,12 +73,12 @@ export const CENTRED = { labelAnchor: "center", labelArrow: false } as const;
 export const PIXELS = { type: "identity", axis: null } as const;
 
 /** The options of a dot that is drawn as its key is. */
-export function inked({ color, symbol, hollow }: Key): Plot.DotOptions {
+export function dotStyle({ color, symbol, hollow }: LegendKey): Plot.DotOptions {
   return { symbol, stroke: color, fill: hollow ? "#fff" : color };
 }
 
 /** A domain that holds zero and all these values, with at least some room. */
-export function around(values: readonly (number | null)[], least: number = 1): [number, number] {
+export function domainWithZero(values: readonly (number | null)[], least: number = 1): [number, number] {
   const known = values.filter((value) => value !== null);
   const low = Math.min(0, ...known);
   const high = Math.max(0, ...known);
@@ -87,12 +87,12 @@ export function around(values: readonly (number | null)[], least: number = 1): [
 }
 
 /** The range of some scores, with a point to spare at each end. */
-export function padded(scores: readonly number[]): [number, number] {
+export function scoreDomain(scores: readonly number[]): [number, number] {
   return [Math.max(0, Math.min(...scores) - 1), Math.min(100, Math.max(...scores) + 1)];
 }
 
 /** Pearson's r at the end of a caption, if there is one. */
-export function withR(r: number | null): string {
+export function correlationSuffix(r: number | null): string {
   return r === null ? "" : `, r = ${r.toFixed(2).replace("-", "−")}`;
 }
 
@@ -117,7 +117,10 @@ export function widest(labels: readonly string[], size?: number): number {
 const EDGE = 12;
 
 /** Panels under one title and legend. */
-export function figure(given: Panel | readonly Panel[], { title, source, note, legend = [], columns }: Frame): Figure {
+export function figure(
+  given: Panel | readonly Panel[],
+  { title, source, note, legend = [], columns }: FigureOptions,
+): Figure {
   const panels = [given].flat();
   const rows = [...Map.groupBy(panels, (_, i) => Math.floor(i / (columns ?? Infinity))).values()];
   const width = Math.ceil(Math.max(...rows.map((row) => sum(row.map(({ width }) => width)))));
@@ -190,9 +193,9 @@ function wrapped<T>(items: readonly T[], widthOf: (item: T) => number, room: num
   return lines;
 }
 
-function legendPanel(legend: readonly Key[], width: number): Panel {
+function legendPanel(legend: readonly LegendKey[], width: number): Panel {
   const sample = legend.some(({ dash }) => dash) ? 40 : 14;
-  const own = ({ label }: Key) => textWidth(label) + sample + 20;
+  const own = ({ label }: LegendKey) => textWidth(label) + sample + 20;
   const column = Math.max(...legend.map(own));
   const oneLine = sum(legend.map(own)) <= width;
   const widthOf = oneLine ? own : () => column;
@@ -206,7 +209,7 @@ function legendPanel(legend: readonly Key[], width: number): Panel {
       const y = 16 + 21 * row;
       return [
         dash && Plot.line([[x, y], [x + sample, y]], { stroke: color, strokeWidth: 1.8, strokeDasharray: dash }),
-        symbol && Plot.dot([[x + sample / 2, y]], { ...inked(key), r: 4.5 }),
+        symbol && Plot.dot([[x + sample / 2, y]], { ...dotStyle(key), r: 4.5 }),
         Plot.text([[x + sample + 5, y]], { text: () => label, textAnchor: "start" }),
       ].filter((mark) => typeof mark === "object");
     })

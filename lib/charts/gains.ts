@@ -1,21 +1,31 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { correlation, gridOf } from "../analysis/comparisons.ts";
-import type { Result } from "../analysis/results.ts";
+import type { ResultRow } from "../analysis/results.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
 import { counted, points } from "../text/numbers.ts";
-import { around, type Caption, CENTRED, type Figure, figure, type Key, keysFor, widest, withR } from "./figure.ts";
+import {
+  type Caption,
+  CENTRED,
+  correlationSuffix,
+  domainWithZero,
+  type Figure,
+  figure,
+  keysFor,
+  type LegendKey,
+  widest,
+} from "./figure.ts";
 import { intervalPanels } from "./intervals.ts";
-import { looksOf } from "./looks.ts";
+import { stylesOf } from "./styles.ts";
 
 /** Each run's calibration gain against its test gain, from a table of results. */
 export function transferChart(
   results: ColumnTable,
   { source, title = "Calibration gain against test gain" }: Caption = {},
 ): Figure {
-  const rows = rowsOf<Result>(results, "task", "calibrationGain", "gain", "changed")
+  const rows = rowsOf<ResultRow>(results, "task", "calibrationGain", "gain", "changed")
     .filter(({ calibrationGain, gain }) => calibrationGain !== null && gain !== null);
-  const domain = around(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain]));
+  const domain = domainWithZero(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain]));
   const r = correlation(results);
   const legend = keysFor(distinct(rows, "task")).map((key) => ({ ...key, hollow: false }));
   const axis = { ...CENTRED, domain, grid: true, ticks: 8 };
@@ -50,7 +60,7 @@ export function transferChart(
     title,
     source,
     legend,
-    note: `${counted(rows.length, "run")}${withR(r)}. Below the dashed line, ` +
+    note: `${counted(rows.length, "run")}${correlationSuffix(r)}. Below the dashed line, ` +
       "calibration promised more than the test gave. Hollow marks kept the seed prompt. Equal runs share a mark.",
   });
 }
@@ -68,7 +78,7 @@ export function heatmapChart(
   { column = "gain", source, title }: Caption & { column?: string } = {},
 ): Figure {
   const { optimizers, tasks, at } = gridOf(results, column);
-  const look = looksOf(optimizers);
+  const styleOf = stylesOf(optimizers);
   const changes = gridOf(results, ({ changed }) => Number(changed ?? true));
   const cells = optimizers.flatMap((optimizer) =>
     tasks.map((task) => ({ optimizer, task, value: at(optimizer, task)! }))
@@ -76,7 +86,7 @@ export function heatmapChart(
     .filter(({ value }) => value !== null);
   const most = Math.max(1e-9, ...cells.map(({ value }) => Math.abs(value)));
   const signed = /gain$|^gap$/i.test(column);
-  const marginLeft = 12 + widest(optimizers.map((name) => look(name).label));
+  const marginLeft = 12 + widest(optimizers.map((name) => styleOf(name).label));
   const step = Math.max(420 / tasks.length, 64, widest(tasks) + 12);
   const place = { x: "task", y: "optimizer" };
   return figure({
@@ -88,7 +98,7 @@ export function heatmapChart(
     marginBottom: 8,
     padding: 0.04,
     x: { domain: tasks, axis: "top", label: null, tickSize: 0, tickFormat: String },
-    y: { domain: optimizers, label: null, tickSize: 0, tickFormat: (name: string) => look(name).label },
+    y: { domain: optimizers, label: null, tickSize: 0, tickFormat: (name: string) => styleOf(name).label },
     color: { type: "linear", domain: [-most, 0, most], range: ["#e08214", "#f7f7f7", "#08519c"] },
     marks: [
       Plot.cell(cells, { ...place, fill: "value" }),
@@ -104,20 +114,20 @@ export function heatmapChart(
   }, { title: title ?? MEASURES[column] ?? column, source, note: "† The seed prompt was kept." });
 }
 
-const KEPT: Key = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
+const KEPT: LegendKey = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
 
 /** Each run's test gain with its 95% interval, in a panel for each task. */
 export function gainChart(
   results: ColumnTable,
   { source, title = "Test gains, with 95% intervals" }: Caption = {},
 ): Figure {
-  type Row = Result & { seed?: number };
+  type Row = ResultRow & { seed?: number };
   const all = rowsOf<Row>(results, "optimizer", "task", "gain", "low", "high", "holm", "changed");
-  const look = looksOf(distinct(all, "optimizer"));
+  const styleOf = stylesOf(distinct(all, "optimizer"));
   const seeds = distinct(all, "seed").length > 1;
   const rows = all.map((row) => ({
     ...row,
-    name: look(row.optimizer).label + (seeds ? `, seed ${row.seed}` : ""),
+    name: styleOf(row.optimizer).label + (seeds ? `, seed ${row.seed}` : ""),
     panel: row.task,
     key: row.changed ? undefined : KEPT,
   }));

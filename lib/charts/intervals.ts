@@ -1,36 +1,36 @@
 import * as Plot from "@observablehq/plot";
 import { distinct } from "../analysis/rows.ts";
 import {
-  around,
   CENTRED,
   COLORS,
+  domainWithZero,
+  dotStyle,
   type Figure,
   figure,
-  type Frame,
-  inked,
-  type Key,
+  type FigureOptions,
+  type LegendKey,
   type Panel,
   widest,
 } from "./figure.ts";
 
 /** A difference with its interval, on a line of a panel. */
-export interface Estimated extends Record<"gain" | "low" | "high" | "holm", number | null> {
+export interface IntervalRow extends Record<"gain" | "low" | "high" | "holm", number | null> {
   name: string;
   panel: string;
   /** The mark, if it is not that of a test by Holm. */
-  key?: Key;
+  key?: LegendKey;
 }
 
-const HOLDS: Key = { label: "Holds after Holm's adjustment", color: COLORS[0], symbol: "circle" };
-const FAILS: Key = { ...HOLDS, label: "Does not", hollow: true };
+const HOLDS: LegendKey = { label: "Holds after Holm's adjustment", color: COLORS[0], symbol: "circle" };
+const FAILS: LegendKey = { ...HOLDS, label: "Does not", hollow: true };
 
 /** Differences and their intervals against zero, in panels that share their lines and their scale. */
-export function intervalPanels(given: readonly Estimated[], label: string, frame: Frame): Figure {
+export function intervalPanels(given: readonly IntervalRow[], label: string, frame: FigureOptions): Figure {
   const rows = given.map((row) => ({ ...row, key: row.key ?? ((row.holm ?? 1) < 0.05 ? HOLDS : FAILS) }));
   const names = distinct(rows, "name");
   const titles = distinct(rows, "panel");
   const columns = frame.columns ?? Math.min(3, titles.length);
-  const domain = around(rows.flatMap(({ gain, low, high }) => [gain, low, high]));
+  const domain = domainWithZero(rows.flatMap(({ gain, low, high }) => [gain, low, high]));
   const legend = [...new Set([HOLDS, FAILS, ...distinct(rows, "key")])];
   const room = Math.max(240, 480 / columns, widest(titles, 14));
   const panels = titles.map((title, i): Panel => {
@@ -51,7 +51,7 @@ export function intervalPanels(given: readonly Estimated[], label: string, frame
         Plot.ruleX([0], { strokeDasharray: "3 3" }),
         Plot.ruleY(own, { y: "name", x1: "low", x2: "high", stroke: COLORS[0], strokeWidth: 2 }),
         legend.map((key) =>
-          Plot.dot(own.filter((row) => row.key === key), { ...inked(key), x: "gain", y: "name", r: 4 })
+          Plot.dot(own.filter((row) => row.key === key), { ...dotStyle(key), x: "gain", y: "name", r: 4 })
         ),
       ],
     };

@@ -1,12 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
-import type { Length } from "../analysis/across.ts";
+import type { LengthRow } from "../analysis/across.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
-import { type Caption, CENTRED, type Figure, figure, keysFor, padded, type Panel } from "./figure.ts";
+import { type Caption, CENTRED, type Figure, figure, keysFor, type Panel, scoreDomain } from "./figure.ts";
 
 /** Each candidate's calibration score against its length, a panel for each task, from `lengthTable()`. */
 export function lengthChart(lengths: ColumnTable, { source, title = "Length against score" }: Caption = {}): Figure {
-  const rows = rowsOf<Length>(lengths, "run", "task", "optimizer", "words", "calibration", "best")
+  const rows = rowsOf<LengthRow>(lengths, "run", "task", "optimizer", "words", "calibration", "best")
     .filter(({ calibration }) => calibration !== null)
     .map((row) => ({ ...row, score: 100 * row.calibration!, series: row.task === null ? row.run : row.optimizer }));
   if (rows.length === 0) throw new RangeError("No prompt in the table has a calibration score.");
@@ -34,7 +34,7 @@ export function lengthChart(lengths: ColumnTable, { source, title = "Length agai
       y: {
         ...CENTRED,
         label: "Calibration score (%)",
-        domain: padded(distinct(own, "score")),
+        domain: scoreDomain(distinct(own, "score")),
         nice: true,
         grid: true,
         inset: 12,

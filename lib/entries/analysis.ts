@@ -12,3 +12,7 @@ export { resultTable } from "../analysis/results.ts";
 export { rounded } from "../analysis/rows.ts";
 export { candidateTable, outcomeTable } from "../analysis/tables.ts";
 export { versusTable } from "../analysis/versus.ts";
+
+export type { RunCollection } from "../analysis/across.ts";
+export type { ErrorTableOptions } from "../analysis/errors.ts";
+export type { PromptChoice } from "../run/record.ts";

@@ -2,8 +2,9 @@
 export { costChart } from "../charts/costs.ts";
 export { curveChart } from "../charts/curve.ts";
 export { explore } from "../explorer/explore.ts";
-export type { Figure } from "../charts/figure.ts";
 export { gainChart, heatmapChart, transferChart } from "../charts/gains.ts";
 export { lengthChart } from "../charts/length.ts";
 export { exportRun } from "../display/report.ts";
 export { provenance } from "../display/study.ts";
+
+export type { Caption, Figure } from "../charts/figure.ts";

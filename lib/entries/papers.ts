@@ -15,3 +15,16 @@ export { authorship } from "../papers/answer-free/views.ts";
 export { deltaChart, sweepChart } from "../papers/flare/charts.ts";
 export { rewriteQuestion } from "../papers/answer-free/rewrite-question.ts";
 export { rewriteThenAnswer } from "../papers/answer-free/workflow.ts";
+
+export type { Choice } from "../papers/answer-free/charts.ts";
+export type { Condition } from "../papers/answer-free/conditions.ts";
+export type { Fate, Filter } from "../papers/answer-free/filter.ts";
+export type { Answered, Finding, Findings, Rewriting } from "../papers/answer-free/findings.ts";
+export type { AfcPaper } from "../papers/answer-free/paper.ts";
+export type { Mode, Prepared, Question } from "../papers/answer-free/prepare.ts";
+export type { Rewrite, RewriteOptions, RewriterSettings } from "../papers/answer-free/rewrite-question.ts";
+export type { RewritingOptions } from "../papers/answer-free/run.ts";
+export type { Ratings, Review, Rewritten, StageFailed } from "../papers/answer-free/stages.ts";
+export type { RewriteThenAnswerOptions } from "../papers/answer-free/workflow.ts";
+export type { GtbpPaper } from "../papers/gtbp/paper.ts";
+export type { ReflectorPaper } from "../papers/reflector/paper.ts";

@@ -4,7 +4,7 @@ import { html, type View } from "../text/html.ts";
 import { summary } from "./browser/wording.ts";
 import { pack } from "./pack.ts";
 import { script } from "./script.ts";
-import { still } from "./still.ts";
+import { stillView } from "./still.ts";
 
 /**
  * A run as it stands now, to explore: its lineage, its scores, and what each candidate changed, fixed and broke. It
@@ -29,5 +29,5 @@ export function explorerView(run: RunRecord, candidate?: number): View {
     );
   }
   const data = pack(run, candidate);
-  return { text: `${data.title}. ${summary(data)}`, html: html`<div>${still(data)}</div>${script(data)}` };
+  return { text: `${data.title}. ${summary(data)}`, html: html`<div>${stillView(data)}</div>${script(data)}` };
 }

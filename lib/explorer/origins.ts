@@ -22,7 +22,7 @@ export function sourceOf(history: History, step: Step, parent: number, shown: Re
 }
 
 /** A parent and its child on the same examples: their calibrations, or failing that the child's trial. */
-export function matchOf(
+export function comparableEvaluations(
   { calibrations }: History,
   step: Step,
   parent: number,

@@ -3,24 +3,24 @@ import { paretoFront } from "../optimizers/parts/front.ts";
 import type { Reflection, Step } from "../optimizers/step.ts";
 import type { RunRecord, Standing } from "../run/record.ts";
 import { counted } from "../text/numbers.ts";
-import { ancestry, type Exchange, type Explored, type Member, pairsOf } from "./browser/data.ts";
-import { matchOf, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
-import { Sheets } from "./sheets.ts";
-import { Texts } from "./texts.ts";
+import { ancestry, type PackedCandidate, type PackedReflection, type PackedRun, pairsOf } from "./browser/data.ts";
+import { comparableEvaluations, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
+import { EvaluationPool } from "./sheets.ts";
+import { TextPool } from "./texts.ts";
 
 /** The characters of distinct replies and reflections that a page holds. Compressed, they take about a third of that. */
 const ROOM = 4_000_000;
 
 /** What the browser needs of a run. It always has every prompt and score, and never a test example. */
-export function pack(run: RunRecord, opening?: number, room: number = ROOM): Explored {
+export function pack(run: RunRecord, opening?: number, room: number = ROOM): PackedRun {
   const { candidates, settings: { optimizer, model, redacted = false }, data } = run;
   const history = new History(run.steps);
   const first = opening ?? history.chosen;
   if (!Number.isInteger(first) || !candidates[first]) {
     throw new RangeError(`The run has no candidate ${JSON.stringify(first)}. It has 0 to ${candidates.length - 1}.`);
   }
-  const texts = new Texts();
-  const sheets = new Sheets(data, texts);
+  const texts = new TextPool();
+  const sheets = new EvaluationPool(data, texts);
   const births = history.steps.flatMap((step) => step.candidates.map(() => step));
   const front = new Set(paretoFront(history.calibrations.values()).map(({ candidate }) => candidate));
   const accepted = new Set(history.steps.flatMap((step) => step.accepted));
@@ -29,7 +29,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
       .map(({ candidate, score }) => [candidate, score]),
   );
 
-  const memberOf = ({ id, prompts, parents, words, iteration, origin, score, dropped }: Standing): Member => {
+  const memberOf = ({ id, prompts, parents, words, iteration, origin, score, dropped }: Standing): PackedCandidate => {
     const step: Step | undefined = births[id];
     const calibration = history.calibrations.get(id);
     return {
@@ -47,14 +47,14 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
       sheet: calibration && sheets.add(calibration),
       trial: step?.trials.find(({ candidate }) => candidate === id),
       matches: parents.map((parent) => {
-        const [before, after] = matchOf(history, step, parent, id) ?? [];
+        const [before, after] = comparableEvaluations(history, step, parent, id) ?? [];
         return before && after ? { before: sheets.add(before), after: sheets.add(after), on: after.purpose } : null;
       }),
     };
   };
   const members = candidates.map(memberOf);
 
-  const exchangeOf = ({ id, parents }: Member, reflection: Reflection): Exchange => {
+  const exchangeOf = ({ id, parents }: PackedCandidate, reflection: Reflection): PackedReflection => {
     const { purpose, node, messages, diagnosis, failure, cut, refused, copies } = reflection;
     const source = sourceOf(history, births[id], parents[0], reflection);
     const sheet = source && sheets.add(source);
@@ -74,7 +74,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
     ]),
   ];
   const limit = texts.size + room;
-  const fillAll = ({ sheet }: Member) => {
+  const fillAll = ({ sheet }: PackedCandidate) => {
     if (sheet === undefined) return;
     sheets.sheets[sheet].examples.forEach((_, row) => texts.size < limit && sheets.fill(sheet, row));
   };
@@ -109,7 +109,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Exp
 }
 
 /** Each change of the run's choice, with the candidate at which it came: the new one itself, or else the latest. */
-function choicesOf({ steps }: History): Explored["choices"] {
+function choicesOf({ steps }: History): PackedRun["choices"] {
   const choices = [{ at: 0, chosen: 0 }];
   let latest = 0;
   for (const { candidates, chosen } of steps) {

@@ -51,7 +51,7 @@ export function program(): string {
 }
 
 /** A script that makes the element before it into an explorer. In base64, no text of the run can pass for markup. */
-export function script(run: data.Explored): Html {
+export function script(run: data.PackedRun): Html {
   const packed = deflateSync(JSON.stringify(run)).toString("base64");
   return new Html(
     `<script>{${program()}\nstart(document.currentScript.previousElementSibling, "${packed}");}</script>`,

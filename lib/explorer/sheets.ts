@@ -1,20 +1,20 @@
 import { inputText, type Splits, targetText } from "../examples/example.ts";
 import { type Evaluation, isScored, outputText } from "../optimizers/step.ts";
-import type { Explored, Sheet } from "./browser/data.ts";
+import type { PackedEvaluation, PackedRun } from "./browser/data.ts";
 import { splitOf } from "./origins.ts";
 import { remembered } from "./remembered.ts";
-import type { Texts } from "./texts.ts";
+import type { TextPool } from "./texts.ts";
 
 /** Evaluations as columns of numbers. Each has its scores from the first, and its replies once they are asked for. */
-export class Sheets {
-  readonly sheets: Sheet[] = [];
-  readonly examples: Explored["examples"] = [];
+export class EvaluationPool {
+  readonly sheets: PackedEvaluation[] = [];
+  readonly examples: PackedRun["examples"] = [];
   readonly #sources: Evaluation[] = [];
   readonly #sheets = new Map<Evaluation, number>();
   readonly #places = { train: new Map<string, number>(), calibration: new Map<string, number>() };
   readonly #known;
 
-  constructor({ train, calibration }: Splits, private readonly texts: Texts) {
+  constructor({ train, calibration }: Splits, private readonly texts: TextPool) {
     const byId = (examples: typeof train) => new Map(examples.map((example) => [example.id, example]));
     this.#known = { train: byId(train), calibration: byId(calibration) };
     for (const { id } of calibration) this.example("calibration", id);

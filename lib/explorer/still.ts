@@ -2,10 +2,10 @@ import { FONTS } from "../charts/svg.ts";
 import { diffView } from "../output/diff.ts";
 import { block, card, type Html, html, line, picture, topic } from "../text/html.ts";
 import { curveChart } from "./browser/curve.ts";
-import { type Explored, textOf } from "./browser/data.ts";
+import { type PackedRun, textOf } from "./browser/data.ts";
 import { GRID, gridChart, gridOf } from "./browser/grid.ts";
 import { HEIGHT, legend } from "./browser/marks.ts";
-import { treeChart, treeOf } from "./browser/tree.ts";
+import { treeChart, treeLayout } from "./browser/tree.ts";
 import { caveat, nameOf, standingText, summary, tallyText } from "./browser/wording.ts";
 
 const WIDTH = 840;
@@ -13,7 +13,7 @@ const MARGIN = 14;
 const ROWS = 12;
 
 /** What shows where no script may run: the explorer's own charts as one picture, and one candidate's changes. */
-export function still(run: Explored): Html {
+export function stillView(run: PackedRun): Html {
   const member = run.members[run.first];
   const { parents, prompts, matches } = member;
   const changes = (parent: number) =>
@@ -33,7 +33,7 @@ export function still(run: Explored): Html {
   );
 }
 
-function drawing(run: Explored): string {
+function drawing(run: PackedRun): string {
   const half = WIDTH / 2 - 2 * MARGIN;
   const grid = gridOf(run);
   const all = grid.rows.length;
@@ -50,7 +50,7 @@ function drawing(run: Explored): string {
     return at(x, HEIGHT + 36, html`${mark}<text x="22" y="12">${label}</text>`);
   });
   const parts = [
-    titled(MARGIN, 28, "Lineage", treeChart(run, treeOf(run), half, run.first).svg),
+    titled(MARGIN, 28, "Lineage", treeChart(run, treeLayout(run), half, run.first).svg),
     titled(WIDTH / 2 + MARGIN, 28, "Calibration score", curveChart(run, half, run.first).svg),
     keys,
     all > 0 && titled(

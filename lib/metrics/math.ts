@@ -7,7 +7,7 @@ import { lastBox, LONGEST_ANSWER } from "./math/latex.ts";
 import { type Metric, targetOf } from "./metric.ts";
 
 /** Settings of `mathEquivalence`. */
-export interface MathOptions {
+export interface MathEquivalenceOptions {
   /** Takes the answer out of a reply, in place of the search for a box, a stated answer or a last formula. */
   extract?: (output: string) => string;
   /** How far a number may be from the target, as a share of it. By default 0, so 0.333 is not 1/3. */
@@ -20,7 +20,7 @@ export interface MathOptions {
  * Fractions are compared exactly, other numbers to 80 digits, formulas at 16 fixed points, and words as text. The work
  * on one answer is bounded, and what is too large to work out, such as 9^{9^9}, equals only the same formula.
  */
-export function mathEquivalence({ extract, tolerance = 0 }: MathOptions = {}): Metric {
+export function mathEquivalence({ extract, tolerance = 0 }: MathEquivalenceOptions = {}): Metric {
   if (typeof tolerance !== "number" || !(tolerance >= 0 && tolerance < 1)) {
     throw new RangeError(`'tolerance' must be a share of the target, from 0 to below 1: received ${tolerance}`);
   }

@@ -15,7 +15,7 @@ export interface Score {
 }
 
 /** What a metric may need besides the output's text. */
-export interface Scoring {
+export interface ScoringContext {
   toolCalls?: readonly ToolCall[];
   /** Each node's output, by name. */
   trace: Readonly<Record<string, string>>;
@@ -32,7 +32,7 @@ export interface Metric {
   objective?: string;
   /** Model calls for each example, for the estimate and the caps. */
   calls?: number;
-  score(output: string, example: Example, scoring?: Scoring): Score | Promise<Score>;
+  score(output: string, example: Example, scoring?: ScoringContext): Score | Promise<Score>;
   /** The score of a set of examples, where that is not their mean. */
   aggregate?(scores: readonly Score[]): number;
 }
@@ -41,7 +41,7 @@ export interface Metric {
 export type MetricFunction = (
   output: string,
   example: Example,
-  scoring: Scoring,
+  scoring: ScoringContext,
 ) => Score | number | boolean | Promise<Score | number | boolean>;
 
 /** Scores this close are equal. */

@@ -4,7 +4,7 @@ import { asMetric, isSuccess, type Metric, type MetricFunction, quoted } from ".
 import { shapedTarget } from "./target.ts";
 
 /** Settings of `retrievalAndGeneration()`. */
-export interface RetrievalOptions {
+export interface RetrievalAndGenerationOptions {
   /** Scores the reply against the target's `answer`. */
   generation: Metric | MetricFunction;
   /** Retrieval's part of the score: 0.3 by default, as in FLARE. */
@@ -21,7 +21,9 @@ const target = z.object({ answer: z.json(), evidence: z.preprocess(pieces, z.arr
  * 0.3 × retrieval + 0.7 × generation, for a target `{ answer, evidence }`. Retrieval is the share of the pieces of
  * evidence that occur in the retrieved text as whole words, whatever their case. `counts` keeps the two parts.
  */
-export function retrievalAndGeneration({ generation, weight = 0.3, source = "context" }: RetrievalOptions): Metric {
+export function retrievalAndGeneration(
+  { generation, weight = 0.3, source = "context" }: RetrievalAndGenerationOptions,
+): Metric {
   if (!(weight >= 0 && weight <= 1)) throw new RangeError(`'weight' must be from 0 to 1: received ${weight}`);
   const inner = asMetric(generation);
   return {

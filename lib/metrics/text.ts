@@ -4,7 +4,7 @@ import { digest } from "../text/digest.ts";
 import { type Metric, quoted, targetOf } from "./metric.ts";
 
 /** Settings of the metrics that compare text. */
-export interface TextOptions {
+export interface TextMetricOptions {
   /** Takes the answer out of a longer reply. */
   extract?: (output: string) => string;
   /** Replaces the metric's own idea of which differences do not matter. */
@@ -24,7 +24,7 @@ export function squadForm(text: string): string {
 }
 
 /** 1 if the output is the target. A list of targets accepts any of them, and an object is compared as JSON. */
-export function exactMatch({ extract, normalize }: TextOptions = {}): Metric {
+export function exactMatch({ extract, normalize }: TextMetricOptions = {}): Metric {
   const form = normalize ?? tidy;
   return {
     name: "exact match",
@@ -43,7 +43,7 @@ export function exactMatch({ extract, normalize }: TextOptions = {}): Metric {
 }
 
 /** The F1 of the words that the output and the target share, as in SQuAD. A list of targets gives its best. */
-export function tokenF1({ extract, normalize }: TextOptions = {}): Metric {
+export function tokenF1({ extract, normalize }: TextMetricOptions = {}): Metric {
   const words = (text: string) => (normalize ?? squadForm)(text).split(/\s+/).filter(Boolean);
   return {
     name: "token F1",

@@ -1,5 +1,5 @@
 import type { Example } from "../examples/example.ts";
-import { type Metric, quoted, type Score, type Scoring, TOLERANCE } from "../metrics/metric.ts";
+import { type Metric, quoted, type Score, type ScoringContext, TOLERANCE } from "../metrics/metric.ts";
 import { type ChatRequest, isLostCall, type Model, ModelError } from "../models/model.ts";
 import type { Session } from "../models/session.ts";
 import { isScored, type Outcome, type Scores, scoresOf } from "../optimizers/step.ts";
@@ -81,7 +81,7 @@ async function answer(bench: Bench, prompts: Prompts, example: Example, { draw, 
     (request, node) => ask("task", workflow[node].model ?? model, request, node),
   );
   const output = Object.values(trace).at(-1)!, failures = new Set<unknown>();
-  const scoring: Scoring = {
+  const scoring: ScoringContext = {
     toolCalls: output.toolCalls,
     trace: textsOf(trace),
     ask: (request, label, judge = reflector) =>
@@ -104,7 +104,12 @@ async function answer(bench: Bench, prompts: Prompts, example: Example, { draw, 
 }
 
 /** A reply that was cut off or refused scores 0. A metric that pools counts is asked what an empty reply counts. */
-async function grade(metric: Metric, { text, finish }: Output, example: Example, scoring: Scoring): Promise<Score> {
+async function grade(
+  metric: Metric,
+  { text, finish }: Output,
+  example: Example,
+  scoring: ScoringContext,
+): Promise<Score> {
   if (finish === "stop") return await metric.score(text, example, scoring);
   const feedback = finish === "length" ? "The reply was cut off by the token limit." : "The model refused to answer.";
   const empty = metric.aggregate && await metric.score("", example, { ...scoring, toolCalls: undefined });

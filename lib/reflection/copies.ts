@@ -1,6 +1,6 @@
 import { type Example, type Input, isConversation } from "../examples/example.ts";
 import type { Copy } from "../optimizers/step.ts";
-import { holder, type Word, wordsOf } from "../text/words.ts";
+import { phraseFinder, type Word, wordsOf } from "../text/words.ts";
 
 /** A shared run of this many words is no accident. A shorter text counts if all of it is there. */
 const LONG = 6, SHORTEST = 3;
@@ -60,7 +60,7 @@ export function copyFinder<Source>(
 
 /** For each example whose input a prompt quotes, the longest span. Spans that are already in `earlier` are not new. */
 export function copiedSpans(prompt: string, examples: readonly Example[], earlier = ""): Copy[] {
-  const distinct = new Set(examples), isOld = holder(earlier);
+  const distinct = new Set(examples), isOld = phraseFinder(earlier);
   const spans = Map.groupBy(copyFinder(distinct, ({ input }) => inputTexts(input))(prompt), ({ source }) => source);
   return [...distinct].flatMap((example) => {
     const [longest] = (spans.get(example) ?? []).sort((a, b) => (b.to - b.from) - (a.to - a.from));

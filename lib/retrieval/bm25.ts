@@ -1,4 +1,4 @@
-import { checkCount, type Hit, type Retriever } from "./retriever.ts";
+import { checkCount, type Retriever, type SearchHit } from "./retriever.ts";
 
 /** Settings of `bm25()`. */
 export interface Bm25Options {
@@ -11,9 +11,9 @@ export interface Bm25Options {
 /** A retriever that answers at once. */
 export interface Bm25 extends Retriever {
   /** The best `count` of the texts that share a word with the query. */
-  search(query: string, count: number): Hit[];
+  search(query: string, count: number): SearchHit[];
   /** Orders some of the texts. How rare a word is still comes from the whole corpus. */
-  rank(query: string, indices: readonly number[]): Hit[];
+  rank(query: string, indices: readonly number[]): SearchHit[];
 }
 
 /**
@@ -83,8 +83,8 @@ function words(text: string): string[] {
 }
 
 /** A common word matches nearly every text, so sorting all the matches would take most of a search's time. */
-function best(scores: Float64Array, count: number): Hit[] {
-  const hits: Hit[] = [];
+function best(scores: Float64Array, count: number): SearchHit[] {
+  const hits: SearchHit[] = [];
   for (let index = 0, floor = 0; index < scores.length; index++) {
     const score = scores[index];
     if (score <= floor) continue;

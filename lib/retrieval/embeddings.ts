@@ -1,6 +1,6 @@
 import { ReplyCache } from "../models/cache.ts";
 import type { Embedder } from "../models/model.ts";
-import { checkCount, type Hit, type Retriever } from "./retriever.ts";
+import { checkCount, type Retriever, type SearchHit } from "./retriever.ts";
 
 /** Settings of `embeddings()`. */
 export interface EmbeddingsOptions {
@@ -41,7 +41,7 @@ export async function embeddings(
   return {
     size: texts.length,
     settings: { embeddings: model.identity },
-    async search(query, count): Promise<Hit[]> {
+    async search(query, count): Promise<SearchHit[]> {
       checkCount(count);
       if (query.trim() === "") return [];
       const [asked] = await embed([query]);

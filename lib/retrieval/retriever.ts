@@ -1,5 +1,5 @@
 /** A text's place in the corpus, and how well it fits a query. */
-export interface Hit {
+export interface SearchHit {
   index: number;
   score: number;
 }
@@ -10,7 +10,7 @@ export interface Retriever {
   size?: number;
   /** All that decides its hits besides the texts, as JSON. A run refuses to reopen with other settings. */
   settings?: unknown;
-  search(query: string, count: number): Hit[] | Promise<Hit[]>;
+  search(query: string, count: number): SearchHit[] | Promise<SearchHit[]>;
 }
 
 /** Checks how many hits are asked for. */

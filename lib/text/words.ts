@@ -21,7 +21,7 @@ export function wordsOf(text: string): Word[] {
 }
 
 /** Whether a text has these words in a row, whatever the case and punctuation. */
-export function holder(text: string): (phrase: string) => boolean {
+export function phraseFinder(text: string): (phrase: string) => boolean {
   const plain = (text: string) => ` ${wordsOf(text).map(({ word }) => word).join(" ")} `;
   const whole = plain(text);
   return (phrase) => whole.includes(plain(phrase));

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { scaleOf } from "../../lib/metrics/distribution.ts";
 import { aggregate, type Metric, type Score } from "../../lib/metrics/metric.ts";
 import { bm25, labelSet, loadBenchmark, rankMatch, tokenF1, wasserstein } from "../../lib/mod.ts";
-import type { Hit } from "../../lib/retrieval/retriever.ts";
+import type { SearchHit } from "../../lib/retrieval/retriever.ts";
 import { sample, seeded } from "../../lib/statistics/random.ts";
 import type { Agreement } from "./math.ts";
 
@@ -16,7 +16,7 @@ export async function againstReferences(dataFolder: string, python: string): Pro
   const script = fileURLToPath(new URL("references.py", import.meta.url));
   const theirs = JSON.parse(execFileSync(python, [script], { input, encoding: "utf8", maxBuffer: 1e8 }));
 
-  const index = bm25(corpus), pairs = (hits: Hit[]) => hits.map(({ index, score }) => [index, score]);
+  const index = bm25(corpus), pairs = (hits: SearchHit[]) => hits.map(({ index, score }) => [index, score]);
   const graded = (metric: Metric, reply: string, target: unknown) =>
     metric.score(reply, { id: "", input: "", target }) as Score;
   return [

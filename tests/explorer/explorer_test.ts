@@ -8,10 +8,10 @@ import { curveChart } from "../../lib/explorer/browser/curve.ts";
 import { textOf } from "../../lib/explorer/browser/data.ts";
 import { promptChanges } from "../../lib/explorer/browser/diff.ts";
 import { edits } from "../../lib/explorer/browser/edits.ts";
-import { treeMove, treeOf } from "../../lib/explorer/browser/tree.ts";
+import { treeLayout, treeMove } from "../../lib/explorer/browser/tree.ts";
 import { pack } from "../../lib/explorer/pack.ts";
 import { program } from "../../lib/explorer/script.ts";
-import { Texts } from "../../lib/explorer/texts.ts";
+import { TextPool } from "../../lib/explorer/texts.ts";
 import { grown, smallRun } from "../support/explorer.ts";
 import { scratch } from "../support/scripted.ts";
 
@@ -66,7 +66,7 @@ Deno.test("in any lineage, each candidate has its own place beyond its parents, 
   fc.assert(
     fc.property(picks, fc.nat(), (picks, best) => {
       const members = [[], ...picks].map((pick, id) => ({ id, parents: [...new Set(pick.map((n) => n % id))] }));
-      const run: any = { members, best: best % members.length }, tree = treeOf(run), { places } = tree;
+      const run: any = { members, best: best % members.length }, tree = treeLayout(run), { places } = tree;
       assert.equal(new Set(places.map(({ depth, row }) => `${depth} ${row}`)).size, members.length);
       assert.ok(members.every(({ id, parents }) => parents.every((one) => places[one].depth < places[id].depth)));
       assert.equal(places[run.best].row, 0);
@@ -104,7 +104,7 @@ Deno.test("past its room a page keeps every prompt and score, and the texts of t
     run.candidates.map(({ prompt, score }) => [prompt, score]),
   );
 
-  const texts: any = new Texts(), long = texts.clipped(`first ${"x".repeat(9989)} last`);
+  const texts: any = new TextPool(), long = texts.clipped(`first ${"x".repeat(9989)} last`);
   assert.match(textOf(texts, long), /^first x+\n\[… 4,000 characters left out …\]\nx+ last$/);
 });
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mathEquivalence, type MathOptions } from "../../lib/metrics/math.ts";
+import { mathEquivalence, type MathEquivalenceOptions } from "../../lib/metrics/math.ts";
 
 const tex = String.raw;
 
-const grade = async (reply: string, target: unknown, options?: MathOptions) =>
+const grade = async (reply: string, target: unknown, options?: MathEquivalenceOptions) =>
   await mathEquivalence(options).score(reply, { id: "1", input: "A problem.", target });
 const same = async (a: string, b: string) => (await grade(tex`\boxed{${a}}`, b)).score === 1;
 

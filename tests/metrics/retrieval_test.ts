@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { judge } from "../../lib/metrics/judge.ts";
-import type { Scoring } from "../../lib/metrics/metric.ts";
+import type { ScoringContext } from "../../lib/metrics/metric.ts";
 import { retrievalAndGeneration } from "../../lib/metrics/retrieval.ts";
 import { exactMatch } from "../../lib/metrics/text.ts";
 
@@ -25,7 +25,7 @@ Deno.test("retrieval weighs 0.3 and the answer 0.7, and feedback says which fail
 });
 
 Deno.test("what a workflow's node retrieved counts in place of the input's context", async () => {
-  const scoring = { trace: { context: "Nothing." } } as unknown as Scoring;
+  const scoring = { trace: { context: "Nothing." } } as unknown as ScoringContext;
   assert.equal((await metric.score("rye", example("[Orn] iron"), scoring)).score, 0.7);
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Score, Scoring } from "../../lib/metrics/metric.ts";
+import type { Score, ScoringContext } from "../../lib/metrics/metric.ts";
 import { toolCall } from "../../lib/metrics/tools.ts";
 import type { Tool } from "../../lib/models/model.ts";
 
@@ -21,7 +21,7 @@ function graded(calls: [string, string][], target: unknown = order, freeText?: s
   return toolCall({ tools, freeText }).score(
     "",
     { id: "1", input: "?", target },
-    { toolCalls } as unknown as Scoring,
+    { toolCalls } as unknown as ScoringContext,
   ) as Score;
 }
 

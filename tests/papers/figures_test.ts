@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { from } from "arquero";
 import { parseHTML } from "linkedom";
 import { gainChart, heatmapChart, radarChart, rankChart, rankTable, reflectorPaper, transferChart } from "reflectory";
-import { looksOf } from "../../lib/charts/looks.ts";
+import { stylesOf } from "../../lib/charts/styles.ts";
 import { browsing, launch } from "../support/browser.ts";
 import { finished, ROOT, start } from "../support/cli.ts";
 import { assertLegible } from "../support/figures.ts";
@@ -102,7 +102,7 @@ Deno.test("the radar runs from 9 to 2.5 on a linear scale, with the best outermo
 });
 
 Deno.test("the nine strategies have four colours, and differ without them", () => {
-  const names = ranks.array("optimizer") as string[], looks = names.map(looksOf(names));
+  const names = ranks.array("optimizer") as string[], looks = names.map(stylesOf(names));
   assert.equal(new Set(looks.map(({ color }) => color)).size, 4);
   assert.equal(new Set(looks.map(({ symbol, dash }) => symbol + dash)).size, 9);
 });

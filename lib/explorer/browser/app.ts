@@ -1,18 +1,18 @@
 import { curveChart, curveMove } from "./curve.ts";
-import type { Explored } from "./data.ts";
+import type { PackedRun } from "./data.ts";
 import { detailView } from "./detail.ts";
 import { Folds } from "./folds.ts";
 import { gridControl } from "./grid-control.ts";
 import { keepKeys, nearest, onKeys, pointIn } from "./input.ts";
 import type { Chart, Point } from "./marks.ts";
 import { badgesView, memberText, pageView, STYLE } from "./page.ts";
-import { treeChart, treeMove, treeOf } from "./tree.ts";
+import { treeChart, treeLayout, treeMove } from "./tree.ts";
 import { nameOf } from "./wording.ts";
 
 /** Puts an explorer in place of what `host` holds. Its shadow root keeps its styles and ids from any other's. */
 export async function start(host: HTMLElement, packed: string): Promise<void> {
   const bytes = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
-  const run: Explored = await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const run: PackedRun = await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).json();
   const root = host.attachShadow({ mode: "open" });
   root.innerHTML = `<style>${STYLE}</style>${pageView(run).markup}`;
   host.replaceChildren();
@@ -20,7 +20,7 @@ export async function start(host: HTMLElement, packed: string): Promise<void> {
 
   const find = <T extends HTMLElement>(selector: string) => root.querySelector<T>(selector)!;
   const folds = new Folds(root);
-  const tree = treeOf(run);
+  const tree = treeLayout(run);
   const number = find<HTMLInputElement>("[type=number]");
   let selected = -1;
   const draw = () => views.forEach((show) => show(selected));

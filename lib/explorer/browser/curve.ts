@@ -1,6 +1,6 @@
 import { html } from "../../text/html.ts";
-import { clamp, type Explored } from "./data.ts";
-import { type Chart, dots, goesByBatches, HEIGHT, INK, stroke, xy } from "./marks.ts";
+import { clamp, type PackedRun } from "./data.ts";
+import { candidateMarks, type Chart, choosesWithoutCalibrating, HEIGHT, PALETTE, stroke, xy } from "./marks.ts";
 
 /** A round step that cuts a span into at most so many parts. */
 export function tickStep(span: number, parts: number): number {
@@ -9,10 +9,10 @@ export function tickStep(span: number, parts: number): number {
 }
 
 /** Scores in the order that the candidates were written. Those with no comparable score sit in a lane below the axis. */
-export function curveChart(run: Explored, width: number, selected: number): Chart {
+export function curveChart(run: PackedRun, width: number, selected: number): Chart {
   const { members, choices } = run;
   const last = members.length - 1;
-  const batches = goesByBatches(run) ? members.filter(({ batch }) => batch !== null) : [];
+  const batches = choosesWithoutCalibrating(run) ? members.filter(({ batch }) => batch !== null) : [];
   const scores = [...members.flatMap(({ score }) => score ?? []), ...batches.map(({ batch }) => batch!)];
   const [least, most] = (scores.length > 0 ? [Math.min(...scores), Math.max(...scores)] : [0, 1]).map((v) => 100 * v);
   const step = tickStep(most - least + 4, 5);
@@ -41,21 +41,26 @@ export function curveChart(run: Explored, width: number, selected: number): Char
   const batchPath = batches.map(({ id, batch }, i) => `${i > 0 ? "L" : "M"}${xy({ x: x(id), y: y(batch!) })}`);
   const batchTicks = batches.map(({ id, batch }) => `M${xy({ x: x(id) - 3, y: y(batch!) })}h6`);
   const layers = [
-    stroke(levels.map((level) => `M${xy({ x: left, y: y(level / 100) })}H${width}`).join(""), INK.grey, 1, 0.25),
+    stroke(levels.map((level) => `M${xy({ x: left, y: y(level / 100) })}H${width}`).join(""), PALETTE.grey, 1, 0.25),
     levels.map((level) => label(left - 6, y(level / 100), "end", `${level}%`)),
     bottom < lane && label(left - 6, lane, "end", "none"),
     series(0, last, tickStep(last, Math.max(2, width / 50))).map((id) => label(x(id), HEIGHT - 24, "middle", id)),
     label((left + width) / 2, HEIGHT - 8, "middle", "Candidate, in the order written"),
-    stroke(batchPath.join(""), INK.grey, 1.5, 1, "4 3"),
-    stroke(batchTicks.join(""), INK.grey, 3),
-    stroke(choice.join(""), INK.gold, 2),
-    dots(run, points, clamp(Math.round(2 * width / members.length) / 2, 1.5, members.length > 40 ? 3.5 : 5), selected),
+    stroke(batchPath.join(""), PALETTE.grey, 1.5, 1, "4 3"),
+    stroke(batchTicks.join(""), PALETTE.grey, 3),
+    stroke(choice.join(""), PALETTE.gold, 2),
+    candidateMarks(
+      run,
+      points,
+      clamp(Math.round(2 * width / members.length) / 2, 1.5, members.length > 40 ? 3.5 : 5),
+      selected,
+    ),
   ];
   return { svg: html`${layers}`, points };
 }
 
 /** The candidate that a key leads to, as on a slider. */
-export function curveMove({ members }: Explored, id: number, key: string): number | undefined {
+export function curveMove({ members }: PackedRun, id: number, key: string): number | undefined {
   const moves: Record<string, number> = {
     ArrowLeft: -1,
     ArrowDown: -1,

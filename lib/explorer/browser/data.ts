@@ -1,38 +1,38 @@
 import type { Evaluation, Reflection, Step, Trial } from "../../optimizers/step.ts";
 
 /** A place in `texts`. 0 is the empty text, and -1 one that was left out for lack of room. */
-export type Text = number;
+export type TextId = number;
 
 /** An evaluation, with a row for each example that was asked. An unscored one has a null score. */
-export interface Sheet {
+export interface PackedEvaluation {
   examples: number[];
   scores: (number | null)[];
-  replies: Text[];
-  feedback: Text[];
+  replies: TextId[];
+  feedback: TextId[];
   /** What the earlier nodes of a workflow gave. */
-  workings: Text[];
+  workings: TextId[];
 }
 
 /** The sheets on which a parent and its child can be compared. */
-export interface Match {
+export interface ParentComparison {
   before: number;
   after: number;
   on: Evaluation["purpose"];
 }
 
 /** A reflection. Its evidence is places in `examples`, and `sheet` has the parent's replies to them. */
-export interface Exchange extends Omit<Reflection, "evidence" | "messages" | "candidate"> {
+export interface PackedReflection extends Omit<Reflection, "evidence" | "messages" | "candidate"> {
   evidence: number[];
   sheet?: number;
-  messages: { role: string; text: Text }[];
+  messages: { role: string; text: TextId }[];
 }
 
 /** A candidate. */
-export interface Member {
+export interface PackedCandidate {
   id: number;
   parents: number[];
   /** In the order of `nodes`. */
-  prompts: Text[];
+  prompts: TextId[];
   words: number;
   iteration: number;
   origin: Step["kind"];
@@ -47,46 +47,46 @@ export interface Member {
   sheet?: number;
   trial?: Trial;
   /** One for each parent. */
-  matches: (Match | null)[];
+  matches: (ParentComparison | null)[];
   /** Absent if they were left out for lack of room. */
-  exchanges?: Exchange[];
+  exchanges?: PackedReflection[];
   /** Whether there was room for all that explains it. */
   whole?: boolean;
 }
 
 /** A run, as the browser gets it. */
-export interface Explored {
+export interface PackedRun {
   title: string;
   redacted: boolean;
   nodes: string[];
-  members: Member[];
+  members: PackedCandidate[];
   best: number;
   /** The candidate to open at. */
   first: number;
   choices: { at: number; chosen: number }[];
   /** The calibration examples come first, and there are `columns` of them. */
-  examples: { id: string; input: Text; target: Text }[];
+  examples: { id: string; input: TextId; target: TextId }[];
   columns: number;
-  sheets: Sheet[];
+  sheets: PackedEvaluation[];
   /** Each text, as places in `lines`. */
   texts: number[][];
   lines: string[];
 }
 
 /** An example that two sheets both have a score for. */
-export interface Pair {
+export interface ScorePair {
   example: number;
   rows: [before: number, after: number];
   gain: number;
 }
 
-export function textOf({ texts, lines }: Explored, text: Text): string {
+export function textOf({ texts, lines }: PackedRun, text: TextId): string {
   return texts[text].map((line) => lines[line]).join("\n");
 }
 
-export function pairsOf(before: Sheet, after: Sheet): Pair[] {
+export function pairsOf(before: PackedEvaluation, after: PackedEvaluation): ScorePair[] {
   const rows = new Map(before.examples.map((example, row) => [example, row]));
-  return after.examples.flatMap((example, row): Pair[] => {
+  return after.examples.flatMap((example, row): ScorePair[] => {
     const other = rows.get(example) ?? -1;
     const old = before.scores[other] ?? null;
     const fresh = after.scores[row];
@@ -95,7 +95,7 @@ export function pairsOf(before: Sheet, after: Sheet): Pair[] {
 }
 
 /** A candidate and all that it descends from, the nearest first. */
-export function ancestry(members: readonly Member[], id: number): Set<number> {
+export function ancestry(members: readonly PackedCandidate[], id: number): Set<number> {
   const line = new Set([id]);
   for (const one of line) for (const parent of members[one].parents) line.add(parent);
   return line;

@@ -1,19 +1,19 @@
 import { badge, block, type Content, html } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
-import { type Exchange, type Explored, type Match, type Member, textOf } from "./data.ts";
+import { type PackedCandidate, type PackedReflection, type PackedRun, type ParentComparison, textOf } from "./data.ts";
 import { promptChanges } from "./diff.ts";
 import { exampleView, leftOut } from "./examples.ts";
 import type { Folds } from "./folds.ts";
 import { changesOf, nameOf, tallyText } from "./wording.ts";
 
 /** A candidate against each of its parents, and then what made it. */
-export function detailView(run: Explored, folds: Folds, member: Member): Content {
+export function detailView(run: PackedRun, folds: Folds, member: PackedCandidate): Content {
   const { id, parents, prompts, matches, exchanges, note } = member;
   const named = (node: number) => run.nodes.length > 1 && html`<h5>${run.nodes[node]}</h5>`;
   const whole = () => prompts.map((prompt, node) => [named(node), block(textOf(run, prompt))]);
   if (parents.length === 0) return html`<h4>The prompt</h4>${whole()}`;
 
-  const diff = (parent: Member) => {
+  const diff = (parent: PackedCandidate) => {
     const kept = run.nodes.filter((_, node) => prompts[node] === parent.prompts[node]);
     const changed = prompts.map((prompt, node) => {
       const [before, after] = [parent.prompts[node], prompt].map((text) => textOf(run, text));
@@ -41,7 +41,7 @@ export function detailView(run: Explored, folds: Folds, member: Member): Content
   );
 }
 
-export function effectView(run: Explored, folds: Folds, match: Match): Content {
+export function effectView(run: PackedRun, folds: Folds, match: ParentComparison): Content {
   const answers = [{ name: "Before", sheet: match.before }, { name: "After", sheet: match.after }];
   return changesOf(run, match).map(({ name, pairs }, i) =>
     pairs.length > 0 && html`<div class="${i === 0 ? "fixed" : "broke"}"><h5>${name} ${pairs.length}</h5>
@@ -50,10 +50,10 @@ export function effectView(run: Explored, folds: Folds, match: Match): Content {
 }
 
 /** The exchanges that wrote the prompts come first. Those that led up to them, which may be dozens, are folded away. */
-export function exchangesView(run: Explored, folds: Folds, exchanges: readonly Exchange[]): Content {
-  const writes = ({ purpose }: Exchange) => purpose === "rewrite" || purpose === "start";
+export function exchangesView(run: PackedRun, folds: Folds, exchanges: readonly PackedReflection[]): Content {
+  const writes = ({ purpose }: PackedReflection) => purpose === "rewrite" || purpose === "start";
   const others = exchanges.filter((exchange) => !writes(exchange));
-  const view = (exchange: Exchange) => exchangeView(run, folds, exchange);
+  const view = (exchange: PackedReflection) => exchangeView(run, folds, exchange);
   return [
     exchanges.filter(writes).map(view),
     others.length > 0 &&
@@ -61,7 +61,7 @@ export function exchangesView(run: Explored, folds: Folds, exchanges: readonly E
   ];
 }
 
-export function exchangeView(run: Explored, folds: Folds, exchange: Exchange): Content {
+export function exchangeView(run: PackedRun, folds: Folds, exchange: PackedReflection): Content {
   const { purpose, node, evidence, sheet, messages, diagnosis, failure, cut, refused = [], copies = [] } = exchange;
   const title = {
     rewrite: "Rewrite",

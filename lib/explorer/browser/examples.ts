@@ -1,16 +1,16 @@
 import { block, type Content, type Html, html } from "../../text/html.ts";
-import { type Explored, type Member, type Text, textOf } from "./data.ts";
+import { type PackedCandidate, type PackedRun, type TextId, textOf } from "./data.ts";
 import type { Folds } from "./folds.ts";
 import { nameOf } from "./wording.ts";
 
 /** One candidate's outcome on an example, under a name. */
-export interface Answer {
+export interface NamedEvaluation {
   name: string;
   sheet: number;
 }
 
 /** A text from the run. A long one shows its two ends, since an answer tends to come last, and the whole in a fold. */
-export function passage(run: Explored, folds: Folds, text: Text): Content {
+export function excerpt(run: PackedRun, folds: Folds, text: TextId): Content {
   if (text < 0) return html`<span class="quiet">Left out, to keep the page small.</span>`;
   const whole = textOf(run, text);
   const letters = [...whole];
@@ -26,7 +26,7 @@ export function scoreView(score: number | null): Html {
 }
 
 /** An example with its input and target, and the replies to it. */
-export function exampleView(run: Explored, folds: Folds, example: number, answers: readonly Answer[]): Html {
+export function exampleView(run: PackedRun, folds: Folds, example: number, answers: readonly NamedEvaluation[]): Html {
   const { id, input, target } = run.examples[example];
   // deno-fmt-ignore
   const entry = (name: string, content: Content) => html`<dt>${name}</dt><dd>${content}</dd>`;
@@ -36,25 +36,25 @@ export function exampleView(run: Explored, folds: Folds, example: number, answer
     const score = scores[row];
     if (row < 0) return entry(name, html`<span class="quiet">Not asked: its race ended first.</span>`);
     const texts = [
-      passage(run, folds, replies[row]),
-      feedback[row] > 0 && score !== 1 && html`<div class="quiet">${passage(run, folds, feedback[row])}</div>`,
+      excerpt(run, folds, replies[row]),
+      feedback[row] > 0 && score !== 1 && html`<div class="quiet">${excerpt(run, folds, feedback[row])}</div>`,
       workings[row] > 0 && folds.fold("What the earlier nodes gave", () => block(textOf(run, workings[row]))),
     ];
     return entry(name, [scoreView(score), " ", !run.redacted && texts]);
   });
   // deno-fmt-ignore
-  return html`<div class="example"><div><span class="id">${id}</span> ${passage(run, folds, input)}</div>
-    <dl>${target > 0 && entry("Target", passage(run, folds, target))}${replies}</dl></div>`;
+  return html`<div class="example"><div><span class="id">${id}</span> ${excerpt(run, folds, input)}</div>
+    <dl>${target > 0 && entry("Target", excerpt(run, folds, target))}${replies}</dl></div>`;
 }
 
 /** A cell of the grid. */
-export function cellView(run: Explored, folds: Folds, { id, sheet }: Member, example: number): Content {
+export function cellView(run: PackedRun, folds: Folds, { id, sheet }: PackedCandidate, example: number): Content {
   const wanting = run.sheets[sheet!].replies[run.sheets[sheet!].examples.indexOf(example)] < 0;
   return [exampleView(run, folds, example, [{ name: nameOf(id), sheet: sheet! }]), wanting && leftOut(run, id)];
 }
 
 /** How to see what did not fit. */
-export function leftOut({ first }: Explored, id: number): Content {
+export function leftOut({ first }: PackedRun, id: number): Content {
   if (id === first) return null; // It already had the first claim on the room.
   // deno-fmt-ignore
   return html`<p class="quiet">The run is too large for one page to hold all its text. For this candidate's, use

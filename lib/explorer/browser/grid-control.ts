@@ -1,4 +1,4 @@
-import { clamp, type Explored } from "./data.ts";
+import { clamp, type PackedRun } from "./data.ts";
 import { cellView } from "./examples.ts";
 import type { Folds } from "./folds.ts";
 import { cellWidth, GRID, gridChart, gridOf } from "./grid.ts";
@@ -9,7 +9,7 @@ import { onKeys, pointIn } from "./input.ts";
  * the picture stays in place while an empty box of the full height scrolls behind it.
  */
 export function gridControl(
-  run: Explored,
+  run: PackedRun,
   root: ShadowRoot,
   folds: Folds,
   select: (id: number) => void,

@@ -1,18 +1,18 @@
 import { type Html, html } from "../../text/html.ts";
 import { percent } from "../../text/numbers.ts";
-import type { Explored, Member } from "./data.ts";
-import { INK, kindOf, marks, stroke, xy } from "./marks.ts";
+import type { PackedCandidate, PackedRun } from "./data.ts";
+import { kindOf, marks, PALETTE, stroke, xy } from "./marks.ts";
 
 /** In pixels: a row's height, and the room for its label. */
 export const GRID = { row: 18, label: 154 };
 
 /** The calibrated candidates, and the calibration examples from the easiest to the hardest. */
-export interface Grid {
-  rows: Member[];
+export interface ExampleGrid {
+  rows: PackedCandidate[];
   columns: number[];
 }
 
-export function gridOf({ members, sheets, columns }: Explored): Grid {
+export function gridOf({ members, sheets, columns }: PackedRun): ExampleGrid {
   const rows = members.filter(({ sheet }) => sheet !== undefined);
   const tallies = Array.from({ length: columns }, (_, example) => ({ example, sum: 0, n: 0 }));
   for (const { examples, scores } of rows.map(({ sheet }) => sheets[sheet!])) {
@@ -25,22 +25,29 @@ export function gridOf({ members, sheets, columns }: Explored): Grid {
   return { rows, columns: tallies.map(({ example }) => example) };
 }
 
-export function cellWidth({ columns }: Grid, width: number): number {
+export function cellWidth({ columns }: ExampleGrid, width: number): number {
   return Math.min(48, (width - GRID.label - 2) / columns.length);
 }
 
 /** A cell's colour: blue for right, orange for wrong, paler for part marks, and grey for unscored. */
 export function shade(score: number | null): string {
-  if (score === null) return `${INK.grey}70`;
-  return [INK.orange, `${INK.orange}a8`, `${INK.orange}58`, `${INK.blue}40`, `${INK.blue}70`, `${INK.blue}b0`][
+  if (score === null) return `${PALETTE.grey}70`;
+  return [
+    PALETTE.orange,
+    `${PALETTE.orange}a8`,
+    `${PALETTE.orange}58`,
+    `${PALETTE.blue}40`,
+    `${PALETTE.blue}70`,
+    `${PALETTE.blue}b0`,
+  ][
     score === 0 || score === 1 ? 5 * score : Math.ceil(4 * score)
   ];
 }
 
 /** Some rows of the grid, with a path for each colour. An example that was not asked leaves its cell blank. */
 export function gridChart(
-  run: Explored,
-  grid: Grid,
+  run: PackedRun,
+  grid: ExampleGrid,
   width: number,
   { selected, column }: { selected: number; column?: number },
 ): Html {
@@ -70,7 +77,7 @@ export function gridChart(
   return html`${layers}`;
 }
 
-export function rowLabel(run: Explored, member: Member, y: number, bold: boolean): Html {
+export function rowLabel(run: PackedRun, member: PackedCandidate, y: number, bold: boolean): Html {
   const { id, state, score } = member;
   const text = (x: number, anchor: string, text: string | number) =>
     html`<text x="${x}" y="${y + 13}" text-anchor="${anchor}">${text}</text>`;

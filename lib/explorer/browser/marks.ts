@@ -1,8 +1,8 @@
 import { type Html, html } from "../../text/html.ts";
-import type { Explored, Member } from "./data.ts";
+import type { PackedCandidate, PackedRun } from "./data.ts";
 
 /** Colours that read on a light page and on a dark one. */
-export const INK = { blue: "#3f74d9", orange: "#e8833a", grey: "#8a8f98", gold: "#e0a815" };
+export const PALETTE = { blue: "#3f74d9", orange: "#e8833a", grey: "#8a8f98", gold: "#e0a815" };
 
 /** The height of the tree and of the curve. */
 export const HEIGHT = 210;
@@ -34,10 +34,10 @@ export function stroke(path: string, color: string, width: number, opacity: numb
 }
 
 /** All the marks of one kind as one path, so that a thousand candidates make no more elements than ten. */
-export function marks(kind: Member["state"] | "best", points: readonly Point[], r: number): Html {
+export function marks(kind: PackedCandidate["state"] | "best", points: readonly Point[], r: number): Html {
   const square = ({ x, y }: Point) => `M${xy({ x: x - 0.85 * r, y: y - 0.85 * r })}h${1.7 * r}v${1.7 * r}h${-1.7 * r}z`;
   const path = points.map((point) => kind === "dropped" ? square(point) : disc(point, r)).join("");
-  const { blue, orange, grey, gold } = INK;
+  const { blue, orange, grey, gold } = PALETTE;
   const color = { best: gold, front: blue, dominated: blue, dropped: orange, uncalibrated: grey }[kind];
   const fill = { best: gold, front: blue, dominated: "#d2e0f7", dropped: "#fff", uncalibrated: "#fff" }[kind];
   // deno-fmt-ignore
@@ -46,12 +46,12 @@ export function marks(kind: Member["state"] | "best", points: readonly Point[], 
 }
 
 /** A candidate's mark. */
-export function kindOf({ best }: Explored, { id, state }: Member): Member["state"] | "best" {
+export function kindOf({ best }: PackedRun, { id, state }: PackedCandidate): PackedCandidate["state"] | "best" {
   return id === best ? "best" : state;
 }
 
 /** Every candidate's mark, the best on top, and a ring around the selected one. */
-export function dots(run: Explored, points: readonly Point[], r: number, selected: number): Html {
+export function candidateMarks(run: PackedRun, points: readonly Point[], r: number, selected: number): Html {
   // In a crowd, the few that have scores still stand out.
   const scored = run.members.filter(({ score }) => score !== null).length <= 60 ? 3 : 0;
   const least: Record<string, number> = { best: 4, front: scored, dominated: scored };
@@ -62,13 +62,13 @@ export function dots(run: Explored, points: readonly Point[], r: number, selecte
 }
 
 /** Whether the run makes its choice without calibrating it, so that only batches tell how it goes. */
-export function goesByBatches({ choices, members }: Explored): boolean {
+export function choosesWithoutCalibrating({ choices, members }: PackedRun): boolean {
   return choices.some(({ chosen }) => members[chosen].state === "uncalibrated") &&
     members.some(({ batch }) => batch !== null);
 }
 
 /** A key for each mark that the run has, 16 pixels square. */
-export function legend(run: Explored): { mark: Html; label: string }[] {
+export function legend(run: PackedRun): { mark: Html; label: string }[] {
   const labels = [
     ["best", "the run's choice"],
     ["front", "on the Pareto front"],
@@ -78,6 +78,6 @@ export function legend(run: Explored): { mark: Html; label: string }[] {
   ] as const;
   const keys = labels.filter(([kind]) => run.members.some((member) => kindOf(run, member) === kind))
     .map(([kind, label]) => ({ mark: marks(kind, [{ x: 8, y: 8 }], 5), label }));
-  const batches = { mark: stroke("M0 8h16", INK.grey, 1.5, 1, "4 3"), label: "score on its own batch" };
-  return goesByBatches(run) ? [...keys, batches] : keys;
+  const batches = { mark: stroke("M0 8h16", PALETTE.grey, 1.5, 1, "4 3"), label: "score on its own batch" };
+  return choosesWithoutCalibrating(run) ? [...keys, batches] : keys;
 }

@@ -1,8 +1,8 @@
 import { badge, type Content, type Html, html } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
-import type { Explored, Member } from "./data.ts";
+import type { PackedCandidate, PackedRun } from "./data.ts";
 import { shade } from "./grid.ts";
-import { HEIGHT, INK, legend } from "./marks.ts";
+import { HEIGHT, legend, PALETTE } from "./marks.ts";
 import { caveat, nameOf, standingText, summary } from "./wording.ts";
 
 /** The ink is the page's own and the tints are translucent, so one style suits both themes. */
@@ -25,12 +25,12 @@ export const STYLE = `
   .keys svg { display: inline; width: 16px; height: 16px; margin-right: 4px; vertical-align: -4px }
   svg { display: block; width: 100%; fill: currentColor; user-select: none }
   .dropped, .uncalibrated { fill: var(--paper) }
-  .dominated { fill: color-mix(in srgb, ${INK.blue} 24%, var(--paper)) }
+  .dominated { fill: color-mix(in srgb, ${PALETTE.blue} 24%, var(--paper)) }
   .chart svg { height: ${HEIGHT}px }
   .grid { overflow: hidden auto; scrollbar-width: thin; scrollbar-color: #8888 transparent }
   .grid svg { position: sticky; top: 0; cursor: pointer }
   .chart, .grid { border-radius: 2px }
-  :focus-visible { outline: 2px solid ${INK.blue}; outline-offset: 2px }
+  :focus-visible { outline: 2px solid ${PALETTE.blue}; outline-offset: 2px }
   .hint { font-size: 12px; visibility: hidden }
   section:has(> :focus-visible) .hint { visibility: visible }
   .candidate { margin-top: 12px; padding-top: 12px; border-top: 1px solid #8885 }
@@ -46,18 +46,18 @@ export const STYLE = `
   summary { font: 13px/1.45 system-ui, sans-serif; width: fit-content }
   [style*=monospace] { font-size: 12px; border-radius: 4px }
   .example { font-size: 13px; margin: 5px 0; padding: 3px 0 3px 10px; border-left: 3px solid #8886 }
-  .fixed .example { border-color: ${INK.blue} }
-  .broke .example { border-color: ${INK.orange} }
+  .fixed .example { border-color: ${PALETTE.blue} }
+  .broke .example { border-color: ${PALETTE.orange} }
   .example dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 1px 10px; margin-top: 2px }
   .id { font-size: 11px; margin-right: 2px }
   .id::before { content: "#" }
   .text { white-space: pre-wrap }
   .score { font-size: 11px; padding: 1px 5px; border-radius: 3px; white-space: nowrap; background: #8883 }
-  .right { background: ${INK.blue}40 }
-  .wrong { background: ${INK.orange}50 }`;
+  .right { background: ${PALETTE.blue}40 }
+  .wrong { background: ${PALETTE.orange}50 }`;
 
 /** The parts that stay while the selection moves. */
-export function pageView(run: Explored): Html {
+export function pageView(run: PackedRun): Html {
   const last = run.members.length - 1;
   const all = run.members.flatMap(({ sheet }) => run.sheets[sheet ?? -1] ?? []);
   const key = ({ mark, label }: { mark: Html; label: string }) =>
@@ -71,7 +71,7 @@ export function pageView(run: Explored): Html {
     has((score) => score! > 0 && score! < 1) && [swatch("over half", shade(0.7)), swatch("up to half", shade(0.4))],
     swatch("wrong", shade(0)),
     has((score) => score === null) && swatch("unscored", shade(null)),
-    all.some(({ scores }) => scores.length < run.columns) && swatch("not asked", "none", INK.grey),
+    all.some(({ scores }) => scores.length < run.columns) && swatch("not asked", "none", PALETTE.grey),
   ];
   const heading = (title: string, id: string, hint: string) =>
     html`<div class="bar"><h4>${title}</h4><span class="hint quiet" id="${id}">${hint}</span></div>`;
@@ -101,7 +101,7 @@ export function pageView(run: Explored): Html {
     <p class="standing" role="status"></p><div class="detail"></div></div>`;
 }
 
-export function badgesView({ best }: Explored, { id, state }: Member): Content {
+export function badgesView({ best }: PackedRun, { id, state }: PackedCandidate): Content {
   return [
     id === best && [badge("the run's choice", "good"), " "],
     state === "front" && badge("on the Pareto front", "plain"),
@@ -110,7 +110,7 @@ export function badgesView({ best }: Explored, { id, state }: Member): Content {
 }
 
 /** Where a candidate came from, and how it fared. */
-export function memberText(run: Explored, member: Member): string {
+export function memberText(run: PackedRun, member: PackedCandidate): string {
   const { id, parents, origin, iteration, words } = member;
   const made = id === 0
     ? ""

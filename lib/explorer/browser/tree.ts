@@ -1,10 +1,10 @@
 import { html } from "../../text/html.ts";
 import { percent } from "../../text/numbers.ts";
-import { ancestry, clamp, type Explored } from "./data.ts";
-import { type Chart, dots, HEIGHT, INK, kindOf, stroke, xy } from "./marks.ts";
+import { ancestry, clamp, type PackedRun } from "./data.ts";
+import { candidateMarks, type Chart, HEIGHT, kindOf, PALETTE, stroke, xy } from "./marks.ts";
 
 /** Where each candidate stands in the lineage. */
-export interface Tree {
+export interface TreeLayout {
   places: { depth: number; row: number }[];
   /** Each generation, and each candidate's children, from the top down. */
   generations: number[][];
@@ -12,7 +12,7 @@ export interface Tree {
 }
 
 /** Generations go from left to right. The line of the run's choice takes the top row, and other branches hang below. */
-export function treeOf({ members, best }: Explored): Tree {
+export function treeLayout({ members, best }: PackedRun): TreeLayout {
   const places = members.map(() => ({ depth: 0, row: 0 }));
   const children = members.map((): number[] => []);
   // A merge hangs from its deeper parent, so that both its edges point forward.
@@ -37,7 +37,7 @@ export function treeOf({ members, best }: Explored): Tree {
   return { places, generations, children };
 }
 
-export function treeChart(run: Explored, { places, generations }: Tree, width: number, selected: number): Chart {
+export function treeChart(run: PackedRun, { places, generations }: TreeLayout, width: number, selected: number): Chart {
   const rows = places.reduce((most, { row }) => Math.max(most, row), 0);
   const depths = generations.length - 1;
   const dx = Math.min(96, (width - 44) / depths);
@@ -69,9 +69,9 @@ export function treeChart(run: Explored, { places, generations }: Tree, width: n
       opacity="0.75">${percent(score)}</text>`
   );
   const layers = [
-    stroke(edges(run.members.keys()), INK.grey, r < 3 ? 0.6 : 1.2, 0.55),
+    stroke(edges(run.members.keys()), PALETTE.grey, r < 3 ? 0.6 : 1.2, 0.55),
     stroke(edges(ancestry(run.members, selected)), "currentColor", 2, 0.8),
-    dots(run, points, r, selected),
+    candidateMarks(run, points, r, selected),
     numbers,
     scores,
   ];
@@ -79,7 +79,7 @@ export function treeChart(run: Explored, { places, generations }: Tree, width: n
 }
 
 /** The candidate that an arrow key leads to. */
-export function treeMove(run: Explored, tree: Tree, id: number, key: string): number | undefined {
+export function treeMove(run: PackedRun, tree: TreeLayout, id: number, key: string): number | undefined {
   const generation = tree.generations[tree.places[id].depth];
   const at = generation.indexOf(id);
   const moves: Record<string, number> = {

@@ -1,12 +1,12 @@
 import { counted, percent } from "../../text/numbers.ts";
-import { type Explored, type Match, type Member, type Pair, pairsOf } from "./data.ts";
+import { type PackedCandidate, type PackedRun, pairsOf, type ParentComparison, type ScorePair } from "./data.ts";
 
 export function nameOf(id: number): string {
   return id === 0 ? "The seed prompt" : `Candidate ${id}`;
 }
 
 /** The run in a sentence or two. */
-export function summary({ members, best }: Explored): string {
+export function summary({ members, best }: PackedRun): string {
   const [seed] = members;
   const { score } = members[best];
   const count = counted(members.length, "candidate");
@@ -17,14 +17,17 @@ export function summary({ members, best }: Explored): string {
   return `${start}; the run's choice, candidate ${best}, ${end}.`;
 }
 
-export function caveat({ redacted }: Explored): string {
+export function caveat({ redacted }: PackedRun): string {
   return redacted
     ? "This is a redacted recording: it has prompts and scores, but no inputs, replies or reflections."
     : "";
 }
 
 /** How a candidate fared. */
-export function standingText(run: Explored, { state, score, sheet, trial, accepted, batch, id }: Member): string {
+export function standingText(
+  run: PackedRun,
+  { state, score, sheet, trial, accepted, batch, id }: PackedCandidate,
+): string {
   if (sheet !== undefined) {
     const { scores } = run.sheets[sheet];
     const n = scores.filter((score) => score !== null).length;
@@ -45,7 +48,10 @@ export function standingText(run: Explored, { state, score, sheet, trial, accept
 }
 
 /** The examples on which a child did better and worse than a parent, the largest change first. */
-export function changesOf({ sheets }: Explored, { before, after }: Match): { name: string; pairs: Pair[] }[] {
+export function changesOf(
+  { sheets }: PackedRun,
+  { before, after }: ParentComparison,
+): { name: string; pairs: ScorePair[] }[] {
   const pairs = pairsOf(sheets[before], sheets[after]).sort((a, b) => Math.abs(b.gain) - Math.abs(a.gain));
   const whole = [before, after].every((sheet) => sheets[sheet].scores.every((score) => !score || score === 1));
   return [
@@ -55,7 +61,7 @@ export function changesOf({ sheets }: Explored, { before, after }: Match): { nam
 }
 
 /** What a child fixed and broke, in a sentence. */
-export function tallyText(run: Explored, parent: number, match: Match | null): string {
+export function tallyText(run: PackedRun, parent: number, match: ParentComparison | null): string {
   const name = nameOf(parent).toLowerCase();
   if (!match) return `It was never scored on the same examples as ${name}.`;
   const n = pairsOf(run.sheets[match.before], run.sheets[match.after]).length;

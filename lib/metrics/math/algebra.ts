@@ -1,8 +1,18 @@
 import { seeded } from "../../statistics/random.ts";
-import { evaluate, type Point } from "./evaluate.ts";
+import { evaluate, type EvaluationContext } from "./evaluate.ts";
 import { cost, modulus } from "./functions.ts";
-import { parse, type Tree } from "./parse.ts";
-import { decimal, divide, fraction, integer, isSmaller, isZero, multiply, subtract, type Value } from "./value.ts";
+import { type Formula, parse } from "./parse.ts";
+import {
+  type ComplexFraction,
+  decimal,
+  divide,
+  fraction,
+  integer,
+  isSmaller,
+  isZero,
+  multiply,
+  subtract,
+} from "./value.ts";
 import { allowance, Exhausted, NoValue } from "./work.ts";
 
 /** How far apart two formulas may be. With no margin they must be equal. */
@@ -20,7 +30,7 @@ export interface Algebra {
   equal(a: string, b: string, margin?: Margin): boolean;
   /** What kind of constant a / b is, if it is one and not zero. `whole` also holds when b / a is whole. */
   ratio(a: string, b: string): { positive: boolean; whole: boolean } | undefined;
-  tree(latex: string): Tree | undefined;
+  tree(latex: string): Formula | undefined;
   /** Counts the work of a step on these texts. */
   read(...texts: string[]): void;
 }
@@ -32,15 +42,19 @@ const ENOUGH_POINTS = 3;
 /** Whether `question` holds, or nothing if it takes more work than one answer is allowed. */
 export function decide(roots: "real" | "principal", question: (algebra: Algebra) => boolean): boolean | undefined {
   const spend = allowance(WORK);
-  const trees = new Map<string, Tree | undefined>();
+  const trees = new Map<string, Formula | undefined>();
 
-  function tree(latex: string): Tree | undefined {
+  function tree(latex: string): Formula | undefined {
     if (!trees.has(latex)) trees.set(latex, parse(latex, spend));
     return trees.get(latex);
   }
 
   /** Whether `test` holds wherever both formulas have values. Two that agree at random points are the same. */
-  function everywhere(a: string, b: string, test: (x: Value, y: Value, constant: boolean) => boolean): boolean {
+  function everywhere(
+    a: string,
+    b: string,
+    test: (x: ComplexFraction, y: ComplexFraction, constant: boolean) => boolean,
+  ): boolean {
     const first = tree(a);
     const second = tree(b);
     if (first === undefined || second === undefined) return false;
@@ -52,7 +66,7 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
       // √(ab) is √a·√b as school algebra means it, so negative variables count only where all stays real.
       const signed = i % 2 === 1;
       const variable = (name: string) => (spend(50), constant = false, sampled(name, i, signed, counting));
-      const point: Point = { variable, roots: signed ? "refused" : roots, spend };
+      const point: EvaluationContext = { variable, roots: signed ? "refused" : roots, spend };
       try {
         const x = evaluate(first, point);
         const y = evaluate(second, point);
@@ -70,17 +84,17 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
 
   function equal(a: string, b: string, { relative = 0, absolute = 0, offset = 0 }: Margin = {}): boolean {
     if (tree(a) !== undefined && JSON.stringify(tree(a)) === JSON.stringify(tree(b))) return true;
-    let first: Value | undefined;
+    let first: ComplexFraction | undefined;
     return everywhere(a, b, (x, y, constant) => {
       const gap = subtract(x, y);
-      const within = (limit: Value) => !isSmaller(limit, gap);
+      const within = (limit: ComplexFraction) => !isSmaller(limit, gap);
       if (constant) return within(decimal(`${absolute}`)) || within(multiply(modulus(y), decimal(`${relative}`)));
       return within(decimal(`${offset}`)) && isZero(subtract(first ??= gap, gap));
     });
   }
 
   function ratio(a: string, b: string): ReturnType<Algebra["ratio"]> {
-    let first: Value | undefined;
+    let first: ComplexFraction | undefined;
     const steady = everywhere(a, b, (x, y, constant) => {
       const quotient = divide(x, y);
       return !constant && !isZero(quotient) && isZero(subtract(first ??= quotient, quotient));
@@ -99,7 +113,7 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
 }
 
 /** A variable's value at a point. Beside floors, factorials and sums, all but x, y, z and t are whole numbers. */
-function sampled(name: string, point: number, signed: boolean, counting: boolean): Value {
+function sampled(name: string, point: number, signed: boolean, counting: boolean): ComplexFraction {
   const random = seeded("variable", name, point);
   const share = random();
   const sign = signed && random() < 0.6 ? -1n : 1n;

@@ -1,11 +1,11 @@
 import { cost, elementary, exp, falling, floor, I, ln, modulus, ONE, PI, power } from "./functions.ts";
-import type { Tree } from "./parse.ts";
-import { add, decimal, divide, fraction, integer, multiply, negate, subtract, type Value } from "./value.ts";
+import type { Formula } from "./parse.ts";
+import { add, type ComplexFraction, decimal, divide, fraction, integer, multiply, negate, subtract } from "./value.ts";
 import { NoValue, type Spend } from "./work.ts";
 
 /** Where and how a formula is evaluated. */
-export interface Point {
-  variable(name: string): Value;
+export interface EvaluationContext {
+  variable(name: string): ComplexFraction;
   /** What a root of a negative number is: real where it can be, always the principal one, or without a value. */
   roots: "real" | "principal" | "refused";
   spend: Spend;
@@ -14,7 +14,7 @@ export interface Point {
 const E = exp(ONE);
 const CONSTANTS = new Map(Object.entries({ Pi: PI, e: E, ExponentialE: E, i: I, ImaginaryUnit: I }));
 
-const ARITHMETIC = new Map(Object.entries<(...operands: Value[]) => Value>({
+const ARITHMETIC = new Map(Object.entries<(...operands: ComplexFraction[]) => ComplexFraction>({
   Negate: negate,
   Subtract: subtract,
   Divide: divide,
@@ -24,7 +24,7 @@ const ARITHMETIC = new Map(Object.entries<(...operands: Value[]) => Value>({
   Degrees: (x) => multiply(x, divide(PI, fraction(180n))),
 }));
 
-const FUNCTIONS = new Map(Object.entries<(x: Value) => Value>({
+const FUNCTIONS = new Map(Object.entries<(x: ComplexFraction) => ComplexFraction>({
   Abs: modulus,
   Exp: exp,
   Sin: (x) => elementary("sin", x),
@@ -45,7 +45,7 @@ const FUNCTIONS = new Map(Object.entries<(x: Value) => Value>({
  * The value of a formula. compute-engine's own evaluation cannot be stopped inside a power such as 9^{9^9}, even by
  * ending its thread, so the tree is walked here, where each step is bounded in size and paid for.
  */
-export function evaluate(tree: Tree, point: Point): Value {
+export function evaluate(tree: Formula, point: EvaluationContext): ComplexFraction {
   const value = typeof tree === "string"
     ? symbol(tree, point)
     : Array.isArray(tree)
@@ -55,17 +55,17 @@ export function evaluate(tree: Tree, point: Point): Value {
   return value;
 }
 
-function symbol(name: string, point: Point): Value {
+function symbol(name: string, point: EvaluationContext): ComplexFraction {
   if (/Infinity$|^NaN$|^Nothing$/.test(name)) throw new NoValue();
   return CONSTANTS.get(name) ?? point.variable(name);
 }
 
-function operation([head, ...operands]: [string, ...Tree[]], point: Point): Value {
+function operation([head, ...operands]: [string, ...Formula[]], point: EvaluationContext): ComplexFraction {
   if (head === "Sum" || head === "Product") return series(head === "Sum", operands, point);
   const { spend } = point;
   const values = operands.map((operand) => evaluate(operand, point));
   const [x, y] = values;
-  const paid = (value: Value) => (spend(cost(value)), value);
+  const paid = (value: ComplexFraction) => (spend(cost(value)), value);
   if (x === undefined) throw new NoValue();
   if (head === "Add") return values.reduce((a, b) => paid(add(a, b)));
   if (head === "Multiply") return values.reduce((a, b) => paid(multiply(a, b)));
@@ -104,7 +104,7 @@ function operation([head, ...operands]: [string, ...Tree[]], point: Point): Valu
   throw new NoValue();
 }
 
-function raise(base: Value, exponent: Value, { roots, spend }: Point): Value {
+function raise(base: ComplexFraction, exponent: ComplexFraction, { roots, spend }: EvaluationContext): ComplexFraction {
   if (base.im === 0n && base.re < 0n && integer(exponent) === undefined) {
     if (roots === "refused") throw new NoValue();
     // For an odd q, the real value of (−a)^(p/q) is (−1)^p · a^(p/q).
@@ -114,13 +114,13 @@ function raise(base: Value, exponent: Value, { roots, spend }: Point): Value {
   return power(base, exponent, spend);
 }
 
-function logarithm(x: Value, base: Value, { roots, spend }: Point): Value {
+function logarithm(x: ComplexFraction, base: ComplexFraction, { roots, spend }: EvaluationContext): ComplexFraction {
   if (roots === "refused" && x.re < 0n) throw new NoValue();
   spend(2000);
   return divide(ln(x), ln(base));
 }
 
-function series(isSum: boolean, [term, range, ...more]: Tree[], point: Point): Value {
+function series(isSum: boolean, [term, range, ...more]: Formula[], point: EvaluationContext): ComplexFraction {
   const [, index, ...ends] = Array.isArray(range) ? range : [];
   const [from, to] = ends.map((end) => integer(evaluate(end, point)));
   if (from === undefined || to === undefined || ends.length + more.length > 2) throw new NoValue();
@@ -133,14 +133,14 @@ function series(isSum: boolean, [term, range, ...more]: Tree[], point: Point): V
 }
 
 /** The index is put into the term, and not looked up, because it may be called i. */
-function replaced(tree: Tree, name: Tree, by: Tree, spend: Spend): Tree {
+function replaced(tree: Formula, name: Formula, by: Formula, spend: Spend): Formula {
   spend(1);
   if (!Array.isArray(tree)) return tree === name ? by : tree;
   const [head, ...operands] = tree;
   return [head, ...operands.map((operand) => replaced(operand, name, by, spend))];
 }
 
-function natural(value: Value): bigint {
+function natural(value: ComplexFraction): bigint {
   const n = integer(value);
   if (n === undefined || n < 0n) throw new NoValue();
   return n;

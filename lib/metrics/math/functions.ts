@@ -1,6 +1,7 @@
 import { BigDecimal } from "@cortex-js/compute-engine";
 import {
   add,
+  type ComplexFraction,
   decimal,
   divide,
   fraction,
@@ -13,18 +14,17 @@ import {
   settle,
   size,
   subtract,
-  type Value,
 } from "./value.ts";
 import { NoValue, type Spend } from "./work.ts";
 
 type Elementary = "exp" | "ln" | "sin" | "cos" | "asin" | "acos" | "atan" | "sinh" | "cosh";
 
-export const ONE: Value = fraction(1n);
-export const I: Value = { ...fraction(0n), im: 1n };
-export const PI: Value = multiply(fraction(4n), elementary("atan", ONE));
+export const ONE: ComplexFraction = fraction(1n);
+export const I: ComplexFraction = { ...fraction(0n), im: 1n };
+export const PI: ComplexFraction = multiply(fraction(4n), elementary("atan", ONE));
 
 /** One of compute-engine's functions of a real number, to 100 digits, on an argument that it can do quickly. */
-export function elementary(name: Elementary, x: Value): Value {
+export function elementary(name: Elementary, x: ComplexFraction): ComplexFraction {
   const limit = /exp|h$/.test(name) ? 20_000n : /^(sin|cos)$/.test(name) ? 10n ** 15n : undefined;
   if (x.im !== 0n || size(x) > MAX_BITS / 4 || limit && !isSmaller(x, fraction(limit))) throw new NoValue();
   // The precision is global, and a user may have compute-engine at work too.
@@ -38,7 +38,7 @@ export function elementary(name: Elementary, x: Value): Value {
   }
 }
 
-export function exp(z: Value): Value {
+export function exp(z: ComplexFraction): ComplexFraction {
   const length = elementary("exp", { ...z, im: 0n });
   const angle = { ...z, re: z.im, im: 0n };
   if (z.im === 0n) return length;
@@ -46,7 +46,7 @@ export function exp(z: Value): Value {
 }
 
 /** The principal logarithm. */
-export function ln(z: Value): Value {
+export function ln(z: ComplexFraction): ComplexFraction {
   if (z.im === 0n && z.re >= 0n) return elementary("ln", z);
   const length = modulus(z);
   const x = { ...z, im: 0n };
@@ -55,13 +55,13 @@ export function ln(z: Value): Value {
   return add(elementary("ln", length), multiply(I, angle));
 }
 
-export function modulus(z: Value): Value {
+export function modulus(z: ComplexFraction): ComplexFraction {
   if (z.im === 0n) return { ...z, re: z.re < 0n ? -z.re : z.re };
   return exp(divide(ln(multiply(z, { ...z, im: -z.im })), fraction(2n)));
 }
 
 /** The principal power. */
-export function power(base: Value, exponent: Value, spend: Spend): Value {
+export function power(base: ComplexFraction, exponent: ComplexFraction, spend: Spend): ComplexFraction {
   const n = integer(exponent);
   if (n === undefined) {
     spend(2000);
@@ -79,7 +79,7 @@ export function power(base: Value, exponent: Value, spend: Spend): Value {
 }
 
 /** The product top · (top − step) · (top − 2·step) ⋯ of `count` factors. */
-export function falling(top: Value, count: bigint, step: bigint, spend: Spend): Value {
+export function falling(top: ComplexFraction, count: bigint, step: bigint, spend: Spend): ComplexFraction {
   let product = ONE;
   for (let i = 0n; i < count; i++) {
     product = multiply(product, subtract(top, fraction(i * step)));
@@ -88,12 +88,12 @@ export function falling(top: Value, count: bigint, step: bigint, spend: Spend): 
   return product;
 }
 
-export function floor({ re, im, over }: Value): Value {
+export function floor({ re, im, over }: ComplexFraction): ComplexFraction {
   if (im !== 0n) throw new NoValue();
   return fraction(re / over - (re % over < 0n ? 1n : 0n));
 }
 
 /** The work of one arithmetic step on a value. */
-export function cost(value: Value): number {
+export function cost(value: ComplexFraction): number {
   return (value.rounded ? 20 : 5) + size(value) / (value.rounded || value.over > 1n ? 10 : 100);
 }

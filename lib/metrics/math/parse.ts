@@ -3,7 +3,7 @@ import { LONGEST_ANSWER } from "./latex.ts";
 import { allowance, Exhausted, type Spend } from "./work.ts";
 
 /** A formula as MathJSON: a number, a symbol, or an operator and its operands. */
-export type Tree = { num: string } | string | [string, ...Tree[]];
+export type Formula = { num: string } | string | [string, ...Formula[]];
 
 let spendOnParse: Spend;
 
@@ -25,7 +25,7 @@ const syntax = new LatexSyntax({
 });
 
 /** The tree of a formula, or nothing if it is too long, too tangled or not a formula. Plain `sqrt(2)` is read too. */
-export function parse(latex: string, spend: Spend): Tree | undefined {
+export function parse(latex: string, spend: Spend): Formula | undefined {
   if (latex.length > LONGEST_ANSWER) return undefined;
   const own = allowance(500_000);
   spendOnParse = (units) => (own(units), spend(units));
@@ -41,7 +41,7 @@ export function parse(latex: string, spend: Spend): Tree | undefined {
 }
 
 /** One spelling for each number and each variable, and no brackets that only group. */
-function simplified(json: unknown): Tree {
+function simplified(json: unknown): Formula {
   if (typeof json === "string") return json;
   if (typeof json === "number") return { num: String(json) };
   if (!Array.isArray(json)) {

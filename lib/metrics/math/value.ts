@@ -1,7 +1,7 @@
 import { NoValue } from "./work.ts";
 
 /** The complex number (re + i·im) / over, with `over` positive. It is not kept in lowest terms, which costs more. */
-export interface Value {
+export interface ComplexFraction {
   re: bigint;
   im: bigint;
   over: bigint;
@@ -18,12 +18,12 @@ const KEPT_BITS = 360;
 const NOISE = 10n ** 80n;
 
 /** An exact fraction. */
-export function fraction(re: bigint, over = 1n): Value {
+export function fraction(re: bigint, over = 1n): ComplexFraction {
   return { re, im: 0n, over, rounded: false };
 }
 
 /** The value of a numeral such as "-1.5e3", or "0.1(6)" with a repeating part. */
-export function decimal(numeral: string): Value {
+export function decimal(numeral: string): ComplexFraction {
   const [, whole, places = "", cycle, exponent = "0"] =
     numeral.match(/^([-+]?\d+)(?:\.(\d*)(?:\((\d+)\))?)?(?:e([-+]?\d+))?$/i) ?? [];
   const shift = Number(exponent) - places.length;
@@ -37,50 +37,50 @@ export function decimal(numeral: string): Value {
 }
 
 /** The bits in the longest part, to the next multiple of four. */
-export function size({ re, im, over }: Value): number {
+export function size({ re, im, over }: ComplexFraction): number {
   return bits(abs(re) | abs(im) | over);
 }
 
 /** The whole number that a value is, if it is one. */
-export function integer({ re, im, over, rounded }: Value): bigint | undefined {
+export function integer({ re, im, over, rounded }: ComplexFraction): bigint | undefined {
   return !rounded && im === 0n && re % over === 0n ? re / over : undefined;
 }
 
-export function isZero({ re, im }: Value): boolean {
+export function isZero({ re, im }: ComplexFraction): boolean {
   return re === 0n && im === 0n;
 }
 
 /** Whether |a| < |b|. */
-export function isSmaller(a: Value, b: Value): boolean {
+export function isSmaller(a: ComplexFraction, b: ComplexFraction): boolean {
   return (a.re ** 2n + a.im ** 2n) * b.over ** 2n < (b.re ** 2n + b.im ** 2n) * a.over ** 2n;
 }
 
 /** Whether `a` is no more than the rounding error of `b`. */
-export function isNoise(a: Value, b: Value): boolean {
+export function isNoise(a: ComplexFraction, b: ComplexFraction): boolean {
   return isSmaller({ ...a, re: a.re * NOISE, im: a.im * NOISE }, b);
 }
 
-export function negate(a: Value): Value {
+export function negate(a: ComplexFraction): ComplexFraction {
   return { ...a, re: -a.re, im: -a.im };
 }
 
-export function add(a: Value, b: Value): Value {
+export function add(a: ComplexFraction, b: ComplexFraction): ComplexFraction {
   const [p, q] = a.over === b.over ? [1n, 1n] : [b.over, a.over];
   const sum = { re: a.re * p + b.re * q, im: a.im * p + b.im * q, over: a.over * p, rounded: a.rounded || b.rounded };
   return sum.rounded && isNoise(sum, a) ? fraction(0n) : settle(sum);
 }
 
-export function subtract(a: Value, b: Value): Value {
+export function subtract(a: ComplexFraction, b: ComplexFraction): ComplexFraction {
   return add(a, negate(b));
 }
 
-export function multiply(a: Value, b: Value): Value {
+export function multiply(a: ComplexFraction, b: ComplexFraction): ComplexFraction {
   const re = a.re * b.re - a.im * b.im;
   const im = a.re * b.im + a.im * b.re;
   return settle({ re, im, over: a.over * b.over, rounded: a.rounded || b.rounded });
 }
 
-export function divide(a: Value, b: Value): Value {
+export function divide(a: ComplexFraction, b: ComplexFraction): ComplexFraction {
   if (isZero(b)) throw new NoValue();
   const { re, im, over } = b;
   return multiply(
@@ -92,7 +92,7 @@ export function divide(a: Value, b: Value): Value {
 }
 
 /** Refuses what is too large, and clears rounding error, so that the floor of log₂ 8 is 3 and e^{iπ} is real. */
-export function settle(value: Value): Value {
+export function settle(value: ComplexFraction): ComplexFraction {
   if (size(value) > MAX_BITS) throw new NoValue();
   if (!value.rounded) return value;
   const { over } = value;

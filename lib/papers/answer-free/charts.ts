@@ -3,20 +3,20 @@ import type { ColumnTable } from "arquero";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
 import {
-  around,
   type Caption,
   CENTRED,
   COLORS,
+  correlationSuffix,
+  domainWithZero,
   type Figure,
   figure,
-  type Key,
   keysFor,
+  type LegendKey,
   type Panel,
   textWidth,
   widest,
-  withR,
 } from "../../charts/figure.ts";
-import { type Estimated, intervalPanels } from "../../charts/intervals.ts";
+import { intervalPanels, type IntervalRow } from "../../charts/intervals.ts";
 import { counted, points } from "../../text/numbers.ts";
 import { agreement, type Contrast } from "./tables.ts";
 
@@ -45,7 +45,7 @@ function facets(rows: readonly Contrast[], byContrast = true): [string, Contrast
 
 function dots(
   rows: readonly Contrast[],
-  legend: readonly Key[],
+  legend: readonly LegendKey[],
   by: "dataset" | "model",
   x: string,
   y: string,
@@ -119,7 +119,7 @@ export function violinChart(
   const rows = chosen(table, contrasts, by, column),
     names = distinct(rows, by),
     groups = facets(rows, by !== "contrast");
-  const domain = around(rows.map((row) => row[column])),
+  const domain = domainWithZero(rows.map((row) => row[column])),
     labels = 12 + widest(names);
   const write = (value: number) => column === "gain" ? points(value / 100) : value.toFixed(1);
   const panels = groups.map(([title, own], place): Panel => {
@@ -173,13 +173,13 @@ export function alignmentChart(table: ColumnTable, { source, title = "Gain again
   const x = {
     ...CENTRED,
     ticks: 6,
-    domain: around(rows.map(({ gain }) => gain)),
+    domain: domainWithZero(rows.map(({ gain }) => gain)),
     label: "Rewrite less original (points)",
   };
   const y = {
     ...CENTRED,
     ticks: 6,
-    domain: around(rows.map(({ alignment }) => alignment), 0.01),
+    domain: domainWithZero(rows.map(({ alignment }) => alignment), 0.01),
     label: "Change in cosine similarity to the context",
   };
   const panels = groups.map(([mode, own]): Panel => {
@@ -187,7 +187,7 @@ export function alignmentChart(table: ColumnTable, { source, title = "Gain again
     return {
       ...{ ...SQUARE, marginLeft: 64, x, y },
       ...groups.length === 1 && { width: 620, height: 440 },
-      title: `${mode}: both rose in ${bothRose} of ${own.length}${withR(r)}`,
+      title: `${mode}: both rose in ${bothRose} of ${own.length}${correlationSuffix(r)}`,
       marks: [
         Plot.rect([0], { x1: 0, y1: 0, x2: x.domain[1], y2: y.domain[1], fill: "#f2f2f2" }),
         Plot.ruleX([0]),
@@ -205,7 +205,7 @@ export function contrastChart(
   table: ColumnTable,
   { contrasts, source, title = "Differences, with paired 95% intervals" }: Choice = {},
 ): Figure {
-  const rows = chosen<Contrast & Estimated>(table, contrasts, "low", "high", "holm")
+  const rows = chosen<Contrast & IntervalRow>(table, contrasts, "low", "high", "holm")
     .map((row) => ({ ...row, name: `${row.contrast}, ${row.dataset}`, panel: `${row.model}, ${row.mode}` }))
     .toSorted((a, b) => a.panel.localeCompare(b.panel, "en"));
   const note =

@@ -8,12 +8,12 @@ import {
   DASHES,
   type Figure,
   figure,
-  padded,
   type Panel,
+  scoreDomain,
   SYMBOLS,
   widest,
 } from "../../charts/figure.ts";
-import { type Delta, deltaRows, type SweepPoint } from "./tables.ts";
+import { type DeltaRow, deltaRows, type SweepPoint } from "./tables.ts";
 
 const GREY = "#555555";
 
@@ -33,7 +33,7 @@ export function sweepChart(
     symbol: SYMBOLS[i % SYMBOLS.length],
   }));
   const edge = (side: number) => (row: SweepPoint) => row.micro_f1_mean + side * (row.micro_f1_sd ?? 0);
-  const domain = padded([...rows.map(edge(-1)), ...rows.map(edge(1))]);
+  const domain = scoreDomain([...rows.map(edge(-1)), ...rows.map(edge(1))]);
   const models = distinct(rows, "llm");
   const panels = models.map((llm): Panel => ({
     title: llm,
@@ -74,11 +74,11 @@ export function deltaChart(
   { source, title = "Test score before and after" }: Caption = {},
 ): Figure {
   const rows = deltaRows(deltas);
-  const after = (side: number) => (row: Delta) => row.optimized_mean + side * (row.optimized_sd ?? 0);
-  const domain = padded(rows.flatMap((row) => [row.unoptimized_mean, after(-1)(row), after(1)(row)]));
+  const after = (side: number) => (row: DeltaRow) => row.optimized_mean + side * (row.optimized_sd ?? 0);
+  const domain = scoreDomain(rows.flatMap((row) => [row.unoptimized_mean, after(-1)(row), after(1)(row)]));
   const groups = [...Map.groupBy(rows, ({ dataset, llm }) => `${dataset}, ${llm}`)];
   const marginLeft = 16 + widest(distinct(rows, "optimizer"));
-  const change = ({ optimized_mean, unoptimized_mean }: Delta) => optimized_mean - unoptimized_mean;
+  const change = ({ optimized_mean, unoptimized_mean }: DeltaRow) => optimized_mean - unoptimized_mean;
   const panels = groups.map(([name, own]): Panel => ({
     title: name,
     width: marginLeft + (groups.length > 1 ? 340 : 500),
@@ -105,7 +105,7 @@ export function deltaChart(
         y: "optimizer",
         frameAnchor: "right",
         dx: 44,
-        text: (row: Delta) => `${change(row) < -0.05 ? "−" : "+"}${Math.abs(change(row)).toFixed(1)}`,
+        text: (row: DeltaRow) => `${change(row) < -0.05 ? "−" : "+"}${Math.abs(change(row)).toFixed(1)}`,
       }),
     ],
   }));

@@ -1,12 +1,12 @@
 import { type ColumnTable, from } from "arquero";
 import { mean, sampleStandardDeviation } from "simple-statistics";
-import { type Result, resultTable, withHolm } from "../../analysis/results.ts";
+import { type ResultRow, resultTable, withHolm } from "../../analysis/results.ts";
 import { distinct, meanOf, rowsOf } from "../../analysis/rows.ts";
 import { welch } from "../../statistics/welch.ts";
 import type { StudyRecord } from "../../study/record.ts";
 
 /** A row of the FLARE paper's Tables 1, 3 and 4: test scores in percent, over seeds. One seed has no SD. */
-export interface Delta {
+export interface DeltaRow {
   dataset: string;
   llm: string;
   optimizer: string;
@@ -28,18 +28,16 @@ export interface SweepPoint {
   micro_f1_sd: number | null;
 }
 
-type Runs = Pick<StudyRecord, "runs">;
-
 /**
  * A study's means and SDs over its seeds, in the columns of the FLARE paper's Tables 1, 3 and 4. Beside them are the
  * mean calibration gap, and the spans that the final prompts copy from examples.
  */
-export function deltaTable(study: Runs): ColumnTable {
+export function deltaTable(study: Pick<StudyRecord, "runs">): ColumnTable {
   return from(summaries(study).map(({ validation_size: _, ...row }) => row));
 }
 
 /** A study whose tasks differ in the size of their calibration sets, in the columns of the FLARE paper's Table 2. */
-export function sweepTable(study: Runs): ColumnTable {
+export function sweepTable(study: Pick<StudyRecord, "runs">): ColumnTable {
   const sizes = Map.groupBy(summaries(study), ({ validation_size }) => validation_size);
   return from(
     [...sizes].sort(([a], [b]) => a - b).flatMap(([validation_size, rows]): SweepPoint[] => {
@@ -65,7 +63,7 @@ export function sweepTable(study: Runs): ColumnTable {
  */
 export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: string = "GEPA"): ColumnTable {
   const all = deltaRows(deltas);
-  const summary = ({ optimized_mean: mean, optimized_sd: sd, runs: n = 3 }: Delta) => ({ mean, sd: sd ?? NaN, n });
+  const summary = ({ optimized_mean: mean, optimized_sd: sd, runs: n = 3 }: DeltaRow) => ({ mean, sd: sd ?? NaN, n });
   const rows = all.filter(({ optimizer }) => optimizer === first).flatMap((a) => {
     const { dataset, llm } = a;
     return all.filter((b) => b.optimizer === second && b.dataset === dataset && b.llm === llm).map((b) => {
@@ -82,12 +80,12 @@ export function leadTable(deltas: ColumnTable, first: string = "FLARE", second: 
 }
 
 /** The rows of a table in the columns of `deltaTable()`. */
-export function deltaRows(deltas: ColumnTable): Delta[] {
-  return rowsOf<Delta>(deltas, "dataset", "llm", "optimizer", "unoptimized_mean", "optimized_mean", "optimized_sd");
+export function deltaRows(deltas: ColumnTable): DeltaRow[] {
+  return rowsOf<DeltaRow>(deltas, "dataset", "llm", "optimizer", "unoptimized_mean", "optimized_mean", "optimized_sd");
 }
 
-function summaries(study: Runs) {
-  const results = rowsOf<Result & { copied: number }>(resultTable(study)).filter(({ score }) => score !== null);
+function summaries(study: Pick<StudyRecord, "runs">) {
+  const results = rowsOf<ResultRow & { copied: number }>(resultTable(study)).filter(({ score }) => score !== null);
   // Taken about the first value, so that equal scores have an SD of exactly 0.
   const sd = (values: number[]) => values.length > 1 ? sampleStandardDeviation(values.map((x) => x - values[0])) : null;
   return [...Map.groupBy(results, ({ task, optimizer }) => JSON.stringify([task, optimizer])).values()].map((seeds) => {

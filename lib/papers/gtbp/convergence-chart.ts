@@ -3,17 +3,17 @@ import type { ColumnTable } from "arquero";
 import { rowsOf } from "../../analysis/rows.ts";
 import { type Caption, type Figure, figure, type Panel } from "../../charts/figure.ts";
 import { byIteration, type Series } from "../../charts/iterations.ts";
-import type { Iterate } from "./convergence.ts";
+import type { ConvergenceRow } from "./convergence.ts";
 
 /**
  * The four panels of the GTBP paper's Figure 4, from `convergenceTable(run)`. Where the metric is not a distance
  * between distributions, the first two show the batch's score and the number of claims.
  */
 export function convergenceChart(iterates: ColumnTable, { source, title = "GTBP by iteration" }: Caption = {}): Figure {
-  const rows = rowsOf<Iterate>(iterates, "iteration", "score", "distance", "words", "mostEdits", "budget");
-  const series = (column: keyof Iterate, scale = 1): Series =>
+  const rows = rowsOf<ConvergenceRow>(iterates, "iteration", "score", "distance", "words", "mostEdits", "budget");
+  const series = (column: keyof ConvergenceRow, scale = 1): Series =>
     rows.map((row) => [row.iteration, row[column] === null ? null : scale * row[column]]);
-  const whole = (column: keyof Iterate) => ({
+  const whole = (column: keyof ConvergenceRow) => ({
     tickFormat: "d",
     ticks: Math.min(5, Math.max(1, ...rows.map((row) => row[column] ?? 0))),
   });

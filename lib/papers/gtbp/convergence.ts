@@ -4,7 +4,7 @@ import { isScored } from "../../optimizers/step.ts";
 import type { RunRecord } from "../../run/record.ts";
 
 /** An iteration of GTBP. The scores are its batch's, before the update; the lengths are after it. */
-export interface Iterate {
+export interface ConvergenceRow {
   iteration: number;
   score: number | null;
   /** Under `wasserstein()`: the mean distance, and the share of examples whose options are in the right order. */
@@ -25,7 +25,7 @@ export interface Iterate {
   parsed: number;
 }
 
-/** A row for each iteration of GTBP in a run: an `Iterate`. */
+/** A row for each iteration of GTBP in a run: a `ConvergenceRow`. */
 export function convergenceTable({ steps, settings }: RunRecord): ColumnTable {
   const own = steps.filter(({ targets }) => targets);
   if (own.length === 0) {

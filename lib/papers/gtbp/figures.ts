@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { costTable } from "../../analysis/costs.ts";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
 import { costChart } from "../../charts/costs.ts";
-import { CENTRED, COLORS, type Figure, figure, type Key, type Panel, widest } from "../../charts/figure.ts";
+import { CENTRED, COLORS, type Figure, figure, type LegendKey, type Panel, widest } from "../../charts/figure.ts";
 import { provenance } from "../../display/study.ts";
 import type { StudyRecord } from "../../study/record.ts";
 import { convergenceChart } from "./convergence-chart.ts";
@@ -13,7 +13,7 @@ const VARIANTS = [
   { label: "Base", color: "#555555", symbol: "diamond", hollow: true },
   { label: "GEPA", color: COLORS[1], symbol: "square", hollow: true },
   { label: "GTBP", color: COLORS[0], symbol: "circle" },
-] as const satisfies Key[];
+] as const satisfies LegendKey[];
 
 /** The GTBP paper's Table 4: its own model's distance in each group of SubPOP, and every model's mean. */
 export function groupChart({ groups, averages }: GtbpPaper): Figure {
@@ -44,7 +44,7 @@ export function groupChart({ groups, averages }: GtbpPaper): Figure {
   return figure([
     panel(`${model}, by group`, distinct(own, "name"), 250, [
       Plot.gridY(),
-      VARIANTS.map(({ label, color, symbol, hollow }: Key) =>
+      VARIANTS.map(({ label, color, symbol, hollow }: LegendKey) =>
         Plot.dot(own.filter(({ variant }) => variant === label), {
           ...place,
           r: 4,

@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { mean } from "simple-statistics";
-import type { Costed } from "../../analysis/costs.ts";
+import type { CostRow } from "../../analysis/costs.ts";
 import { mcNemar } from "../../statistics/significance.ts";
 import { published } from "../published.ts";
 
@@ -37,7 +37,7 @@ export async function gtbpPaper(): Promise<GtbpPaper> {
     ["1_scores", "2_training_cost", "3_inference_cost", "4_subpop"].map((name) => published(`gtbp_table${name}`)),
   );
   const [scores, training, inference, subpop] = tables.map((table) => table.objects() as Printed[]);
-  const costs = scores.map(({ method, dataset, score, higher_is_better }): Costed => {
+  const costs = scores.map(({ method, dataset, score, higher_is_better }): CostRow => {
     const own = (rows: Printed[]) => rows.find((row) => row.method === method && row.dataset === dataset);
     const search = own(training);
     const { input_tokens_per_sample: input, output_tokens_per_sample: output } = own(inference)!;

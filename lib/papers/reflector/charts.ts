@@ -4,21 +4,21 @@ import { rowsOf } from "../../analysis/rows.ts";
 import {
   type Caption,
   CENTRED,
+  dotStyle,
   type Figure,
   figure,
   HALO,
-  inked,
   type Panel,
   PIXELS,
   widest,
 } from "../../charts/figure.ts";
-import { looksOf } from "../../charts/looks.ts";
-import type { Ranks } from "./ranks.ts";
+import { stylesOf } from "../../charts/styles.ts";
+import type { RankRow } from "./ranks.ts";
 
-type Measure = Exclude<keyof Ranks, "optimizer">;
+type Measure = Exclude<keyof RankRow, "optimizer">;
 
-function ranksIn(table: ColumnTable, measures: readonly Measure[]): Ranks[] {
-  const rows = rowsOf<Ranks>(table, "optimizer", ...measures);
+function ranksIn(table: ColumnTable, measures: readonly Measure[]): RankRow[] {
+  const rows = rowsOf<RankRow>(table, "optimizer", ...measures);
   const unranked = measures.find((measure) => rows.some((row) => row[measure] === null));
   if (unranked) throw new RangeError(`Cannot draw "${unranked}": no task has it for every optimizer`);
   return rows;
@@ -36,7 +36,7 @@ const AXES = [
  */
 export function radarChart(ranks: ColumnTable, { source, title = "Strategy profiles" }: Caption = {}): Figure {
   const rows = ranksIn(ranks, AXES.map(({ measure }) => measure));
-  const look = looksOf(rows.map(({ optimizer }) => optimizer));
+  const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
   const lowest = Math.min(...rows.flatMap((row) => AXES.map(({ measure }) => row[measure]!)));
   const worst = Math.max(2, rows.length);
   const best = worst >= 9 && lowest >= 2.5 ? 2.5 : 1;
@@ -53,7 +53,7 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
   const every = Math.ceil(worst / 10);
   const ticks = [...new Set([best, ...Array.from({ length: worst }, (_, i) => worst - i)])]
     .filter((rank) => rank === best || (rank > best + 0.4 * every && (worst - rank) % every === 0));
-  const corners = (row: Ranks) => AXES.map(({ measure }, axis) => at(axis, row[measure]!));
+  const corners = (row: RankRow) => AXES.map(({ measure }, axis) => at(axis, row[measure]!));
   const closed = { curve: "linear-closed" } as const;
   const marks = [
     ticks.map((rank) =>
@@ -73,17 +73,17 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
       Plot.text([at(axis, best)], { text: () => name, dy, fontSize: 13, fontWeight: "bold" }),
     ]),
     rows.map((row) => {
-      const { color, dash } = look(row.optimizer);
+      const { color, dash } = styleOf(row.optimizer);
       return Plot.line(corners(row), { ...closed, stroke: color, strokeWidth: 1.8, strokeDasharray: dash });
     }),
-    rows.map((row) => Plot.dot(corners(row), { ...inked(look(row.optimizer)), r: 4.5 })),
+    rows.map((row) => Plot.dot(corners(row), { ...dotStyle(styleOf(row.optimizer)), r: 4.5 })),
   ];
   return figure({ width, height: top + 1.5 * radius + 48, margin: 0, x: PIXELS, y: PIXELS, marks }, {
     title,
     source,
     note:
       `Mean rank within tasks. Every axis runs from ${worst} at the centre to ${best} at the rim, so outer is better.`,
-    legend: rows.map(({ optimizer }) => look(optimizer)),
+    legend: rows.map(({ optimizer }) => styleOf(optimizer)),
   });
 }
 
@@ -95,8 +95,8 @@ const PANELS = [["scoreRank", "Accuracy"], ["gapRank", "Calibration gap"], [
 /** The reflector paper's Figure 2, from a `rankTable()`: three panels of mean ranks, each from best to worst. */
 export function rankChart(ranks: ColumnTable, { source, title = "Mean ranks" }: Caption = {}): Figure {
   const rows = ranksIn(ranks, PANELS.map(([measure]) => measure));
-  const look = looksOf(rows.map(({ optimizer }) => optimizer));
-  const marginLeft = 12 + widest(rows.map(({ optimizer }) => look(optimizer).label));
+  const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
+  const marginLeft = 12 + widest(rows.map(({ optimizer }) => styleOf(optimizer).label));
   const panels = PANELS.map(([measure, title]): Panel => {
     const sorted = rows.toSorted((a, b) => Number((a[measure]! - b[measure]!).toFixed(9)));
     const place = { x: measure, y: "optimizer" };
@@ -120,10 +120,10 @@ export function rankChart(ranks: ColumnTable, { source, title = "Mean ranks" }: 
         domain: sorted.map(({ optimizer }) => optimizer),
         label: null,
         tickSize: 0,
-        tickFormat: (name: string) => look(name).label,
+        tickFormat: (name: string) => styleOf(name).label,
       },
       marks: sorted.map((row) => {
-        const { color, symbol } = look(row.optimizer);
+        const { color, symbol } = styleOf(row.optimizer);
         return [
           Plot.ruleY([row], { y: "optimizer", x1: 1, x2: measure, stroke: color, strokeWidth: 2 }),
           Plot.dot([row], { ...place, symbol, r: 5, fill: color }),
@@ -132,7 +132,7 @@ export function rankChart(ranks: ColumnTable, { source, title = "Mean ranks" }: 
       }),
     };
   });
-  const families = Map.groupBy(rows.map(({ optimizer }) => look(optimizer)), ({ family }) => family);
+  const families = Map.groupBy(rows.map(({ optimizer }) => styleOf(optimizer)), ({ family }) => family);
   const legend = [...families].flatMap(([label, [{ color, symbol }]]) => label ? [{ label, color, symbol }] : []);
   return figure(panels, {
     title,

@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { halfWidth } from "../../analysis/power.ts";
-import { type Result, withHolm } from "../../analysis/results.ts";
+import { type ResultRow, withHolm } from "../../analysis/results.ts";
 import { mcNemar } from "../../statistics/significance.ts";
 import { published } from "../published.ts";
 
@@ -66,7 +66,7 @@ export async function reflectorPaper(): Promise<ReflectorPaper> {
         iteration,
         changed,
         seedRight,
-      } satisfies Result & { seedRight: number };
+      } satisfies ResultRow & { seedRight: number };
     });
   });
   return {

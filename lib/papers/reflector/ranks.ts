@@ -1,11 +1,11 @@
 import { type ColumnTable, from } from "arquero";
 import { sum } from "simple-statistics";
-import { complete, type Grid, gridOf, wholeMean } from "../../analysis/comparisons.ts";
+import { completeTasks, gridOf, meanIfAllKnown, type MeasureGrid } from "../../analysis/comparisons.ts";
 import { meanOf, rowsOf } from "../../analysis/rows.ts";
 import { ranks } from "../../statistics/ranks.ts";
 
 /** An optimizer's mean ranks within the tasks. 1 is best. */
-export interface Ranks {
+export interface RankRow {
   optimizer: string;
   scoreRank: number | null;
   gainRank: number | null;
@@ -16,8 +16,8 @@ export interface Ranks {
   bestRank: number | null;
 }
 
-function meanRanks(grid: Grid, first: "lowest" | "highest"): (number | null)[] {
-  const within = complete(grid).map((values) => ranks(values.map((value) => first === "lowest" ? value : -value)));
+function meanRanks(grid: MeasureGrid, first: "lowest" | "highest"): (number | null)[] {
+  const within = completeTasks(grid).map((values) => ranks(values.map((value) => first === "lowest" ? value : -value)));
   return grid.optimizers.map((_, i) => meanOf(within.map((task) => task[i])));
 }
 
@@ -27,13 +27,13 @@ function meanRanks(grid: Grid, first: "lowest" | "highest"): (number | null)[] {
  */
 export function roundsTable(results: ColumnTable): ColumnTable {
   type Counts = Record<"rounds" | "parentImprovements" | "bestImprovements", number>;
-  const rows = rowsOf<Counts & Ranks>(results, "optimizer", "rounds", "parentImprovements", "bestImprovements");
+  const rows = rowsOf<Counts & RankRow>(results, "optimizer", "rounds", "parentImprovements", "bestImprovements");
   const [parent, best] = ["parentImprovements", "bestImprovements"].map((count) =>
     gridOf(results, (row) => Number(row.rounds) / Math.max(1, Number(row[count])))
   );
   const [parentRanks, bestRanks] = [parent, best].map((grid) => meanRanks(grid, "lowest"));
   return from(parent.optimizers.map((optimizer, i) => {
-    const mean = ({ tasks, at }: Grid) => wholeMean(tasks.map((task) => at(optimizer, task)));
+    const mean = ({ tasks, at }: MeasureGrid) => meanIfAllKnown(tasks.map((task) => at(optimizer, task)));
     const total = (count: keyof Counts) =>
       sum(rows.filter((row) => row.optimizer === optimizer).map((row) => row[count]));
     return {
@@ -50,15 +50,15 @@ export function roundsTable(results: ColumnTable): ColumnTable {
 }
 
 /**
- * Each optimizer's `Ranks`. Seeds are averaged first, ties share their ranks, and a task counts only if every
+ * Each optimizer's `RankRow`. Seeds are averaged first, ties share their ranks, and a task counts only if every
  * optimizer has a result on it. `rounds` is for results that lack the counts, as the paper's do.
  */
 export function rankTable(results: ColumnTable, rounds: ColumnTable = roundsTable(results)): ColumnTable {
   const { optimizers } = gridOf(results, "score");
-  const given = rowsOf<Ranks>(rounds, "optimizer", "parentRank", "bestRank");
+  const given = rowsOf<RankRow>(rounds, "optimizer", "parentRank", "bestRank");
   const [score, gain, gap] = ["score", "gain", "gap"]
     .map((column) => meanRanks(gridOf(results, column), column === "gap" ? "lowest" : "highest"));
-  return from(optimizers.map((optimizer, i): Ranks => {
+  return from(optimizers.map((optimizer, i): RankRow => {
     const { parentRank = null, bestRank = null } = given.find((row) => row.optimizer === optimizer) ?? {};
     return { optimizer, scoreRank: score[i], gainRank: gain[i], gapRank: gap[i], parentRank, bestRank };
   }));

@@ -1,8 +1,8 @@
 import type { StrategyName } from "../optimizers/parts/strategies.ts";
-import { COLORS, DASHES, type Key, SYMBOLS } from "./figure.ts";
+import { COLORS, DASHES, type LegendKey, SYMBOLS } from "./figure.ts";
 
 /** How an optimizer is drawn. Colour and shape give its family, and the dash and the fill its place there. */
-export interface Look extends Required<Key> {
+export interface OptimizerStyle extends Required<LegendKey> {
   family?: string;
 }
 
@@ -21,24 +21,24 @@ const FAMILIES: Record<string, Partial<Record<StrategyName, string>>> = {
   "Knowledge policy": { "no-knowledge": "No-knowledge", "with-knowledge": "With-knowledge" },
 };
 
-const nine = new Map(
+const strategyStyles = new Map(
   Object.entries(FAMILIES).flatMap(([family, members], i) =>
-    Object.entries(members).map(([name, label], j): [string, Look] => [
+    Object.entries(members).map(([name, label], j): [string, OptimizerStyle] => [
       name,
       { label, family, color: COLORS[i], symbol: SYMBOLS[i], dash: DASHES[j], hollow: j === 1 },
     ])
   ),
 );
 
-/** The look of each optimizer: the paper's families for its nine strategies, and what is left for any others. */
-export function looksOf(optimizers: readonly string[]): (optimizer: string) => Look {
-  const others = optimizers.filter((name) => !nine.has(name));
+/** The style of each optimizer: the paper's families for its nine strategies, and what is left for any others. */
+export function stylesOf(optimizers: readonly string[]): (optimizer: string) => OptimizerStyle {
+  const others = optimizers.filter((name) => !strategyStyles.has(name));
   const taken = others.length < optimizers.length ? Object.keys(FAMILIES).length : 0;
   const free = COLORS.length - taken;
   return (name) => {
     const i = others.indexOf(name);
     const kind = taken + i % free;
-    return nine.get(name) ??
+    return strategyStyles.get(name) ??
       {
         label: name,
         color: COLORS[kind],
