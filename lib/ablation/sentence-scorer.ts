@@ -1,5 +1,5 @@
 import type { Example } from "../examples/example.ts";
-import { type Bound, CapReached, Meter } from "../models/meter.ts";
+import { type Bound, CapReached, Meter, type Reservation } from "../models/meter.ts";
 import type { Session } from "../models/session.ts";
 import { type Candidate, isScored, type Scores } from "../optimizers/step.ts";
 import type { Cost } from "../program/cost.ts";
@@ -45,8 +45,16 @@ export class Allowance extends Meter {
     super(...meter);
   }
 
-  override reserve(bound: Bound): ReturnType<Meter["reserve"]> {
-    return ++this.#sent > this.calls ? Promise.reject(new CapReached("calls", this.calls)) : super.reserve(bound);
+  override async reserve(bound: Bound): Promise<Reservation> {
+    if (++this.#sent > this.calls) throw new CapReached("calls", this.calls);
+    const { settle, cancel } = await super.reserve(bound);
+    return {
+      settle,
+      cancel: () => {
+        this.#sent--;
+        cancel();
+      },
+    };
   }
 }
 

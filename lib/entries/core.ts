@@ -44,6 +44,8 @@ export { mathEquivalence } from "../metrics/math.ts";
 export { retrievalAndGeneration } from "../metrics/retrieval.ts";
 export { exactMatch, tokenF1 } from "../metrics/text.ts";
 export { toolCall } from "../metrics/tools.ts";
+export { defineModel } from "../models/define.ts";
+export { ModelError } from "../models/model.ts";
 export { endpoint } from "../models/endpoint.ts";
 export { CapReached } from "../models/meter.ts";
 export { bm25 } from "../retrieval/bm25.ts";

@@ -1,13 +1,15 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import PQueue from "p-queue";
 import { digest } from "../text/digest.ts";
-import { type CallOptions, type ChatRequest, cost, type Model, ModelError, type Price, type Usage } from "./model.ts";
+import { CapReached } from "./meter.ts";
+import { type CallOptions, type ChatRequest, type Model, ModelError } from "./model.ts";
+import { dollarsFor, type Price, type Usage } from "./usage.ts";
+import PQueue from "p-queue";
 
 /** A failed attempt that is worth another. */
 export class Retry extends Error {
   constructor(
     /** What to throw if no attempt is left. */
-    readonly failure: ModelError,
+    readonly failure: Error,
     readonly advice: {
       /** The server has too much to do: send less at once. */
       busy?: boolean;
@@ -17,11 +19,33 @@ export class Retry extends Error {
       charged?: boolean;
       /** Another attempt would cost too much after all. */
       final?: boolean;
+      /** The cause is unknown, and may be a bug, so two more attempts are enough. */
+      doubtful?: boolean;
+      /** The cause has been put right, so the attempt does not count as a failure. */
+      mended?: boolean;
     } = {},
   ) {
     super(failure.message);
   }
 }
+
+/** The request was not sent here: another dispatcher has it, and will charge for it. */
+export class HandedOver<T> extends Error {
+  constructor(readonly result: () => Promise<T>) {
+    super("Another model has taken the request over");
+  }
+}
+
+/** How hard a model may be worked, and what it charges. */
+export interface Limits {
+  concurrency: number;
+  retries: number;
+  backoffMs: number;
+  price?: Price;
+}
+
+/** The limits of a model that names none. */
+export const DEFAULT_LIMITS: Limits = { concurrency: 8, retries: 6, backoffMs: 150 };
 
 /** A request, and the way to send it once. */
 export interface Job<T> {
@@ -49,13 +73,14 @@ export class Dispatcher {
 
   constructor(
     private readonly identity: Model["identity"],
-    private readonly limits: { concurrency: number; retries: number; backoffMs: number; price?: Price },
+    private readonly limits: Limits,
   ) {
     this.#window = limits.concurrency;
     this.#queue = new PQueue({ concurrency: limits.concurrency });
   }
 
   dispatch<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
+    options.onDispatch?.();
     const fetch = () => this.#enqueue(prefixOf(job.request), () => this.#persist(job, options));
     return options.cache?.through(digest([this.identity, job.request, options.draw ?? ""]), fetch) ?? fetch();
   }
@@ -74,6 +99,7 @@ export class Dispatcher {
   /** A request keeps its slot while it waits, so a struggling server is not sent a fresh one in its place. */
   async #persist<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
     const stop = AbortSignal.any([options.signal, options.halt].filter((signal) => signal !== undefined));
+    let lastFailure: Retry | undefined;
     for (let failures = 0;;) {
       const narrowings = this.#narrowings;
       try {
@@ -81,15 +107,21 @@ export class Dispatcher {
         this.#resize(this.#window + 1 / this.#window);
         return result;
       } catch (error) {
+        if (error instanceof CapReached && lastFailure) {
+          options.notify?.(`The cap left no room to retry. ${lastFailure.message}`);
+        }
         if (!(error instanceof Retry)) throw error;
-        const { busy, waitMs, final } = error.advice;
+        const { busy, waitMs, final, doubtful, mended } = error.advice;
+        if (mended) continue;
+        lastFailure = error;
         // Requests that were sent together are refused together: that is one signal, not many.
         if (busy && narrowings === this.#narrowings) {
           this.#narrowings++;
           this.#resize(this.#window / 2);
         }
         // A busy server is working, so it gets twice the attempts.
-        if (final || (failures += busy ? 0.5 : 1) > this.limits.retries) throw error.failure;
+        failures += busy ? 0.5 : 1;
+        if (final || failures > Math.min(this.limits.retries, doubtful ? 2 : Infinity)) throw error.failure;
         const backoff = this.limits.backoffMs * 2 ** (failures - (busy ? 0.5 : 1)) * (1 - Math.random() / 4);
         const wait = Math.min(waitMs ?? backoff, 2 ** 31 - 1);
         if (wait >= 5000) options.notify?.(`Waiting ${Math.round(wait / 1000)} s to retry. ${error.message}`);
@@ -107,17 +139,21 @@ export class Dispatcher {
     stop.throwIfAborted();
     // No token is shorter than a byte, and the allowance is for what a chat template adds.
     const most = { input: new TextEncoder().encode(JSON.stringify(job.request)).length + 256, output: job.maxOutput };
-    const settle = await meter?.reserve({ tokens: most.input + most.output, dollars: cost(most, this.limits.price) });
+    const reservation = await meter?.reserve({
+      tokens: most.input + most.output,
+      dollars: dollarsFor(most, this.limits.price),
+    });
     let result: T;
     try {
       result = await job.send();
     } catch (error) {
       const declined = error instanceof ModelError || (error instanceof Retry && !error.advice.charged);
-      settle?.(declined ? FREE : {}, false);
+      if (error instanceof HandedOver) reservation?.cancel();
+      else reservation?.settle(declined ? FREE : {}, false);
       throw error;
     }
-    result.usage.dollars ??= cost(result.usage, this.limits.price);
-    settle?.(result.usage, true);
+    result.usage.dollars ??= dollarsFor(result.usage, this.limits.price);
+    reservation?.settle(result.usage, true);
     return result;
   }
 

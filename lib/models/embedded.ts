@@ -1,10 +1,12 @@
 import { basename } from "node:path";
-import { Dispatcher } from "./dispatcher.ts";
+import { checkOptions } from "../text/options.ts";
+import { defineModel } from "./define.ts";
 import type { Transfer } from "./download.ts";
 import { type Engine, loadEngine } from "./embedded/engine.ts";
 import type { Quantization } from "./embedded/quantize.ts";
 import { locate } from "./embedded/source.ts";
-import { DEFAULT_MAX_TOKENS, type Model } from "./model.ts";
+import type { Model } from "./model.ts";
+import PQueue from "p-queue";
 
 /** Settings of `embedded()`. */
 export interface EmbeddedOptions {
@@ -28,41 +30,41 @@ export interface EmbeddedModel extends Model {
 }
 
 /** Each model is in memory once, however often a notebook's cell calls `embedded()`. */
-const residents = new Map<string, { dispatcher: Dispatcher; engine?: Engine }>();
+const residents = new Map<string, { turns: PQueue; engine?: Engine }>();
 
 /** A model on this machine, SmolLM3-3B by default. Nothing is downloaded or loaded until the first call. */
 export function embedded(options: EmbeddedOptions = {}): EmbeddedModel {
+  checkOptions("embedded()", options, ["model", "quantization", "store", "contextTokens", "threads", "progress"]);
   const { model = "HuggingFaceTB/SmolLM3-3B", quantization = "Q4_0", contextTokens = 8192, threads } = options;
   if (quantization !== "Q4_0" && quantization !== "Q8_0") {
     throw new RangeError(`'quantization' must be Q4_0 or Q8_0: received ${quantization}`);
   }
   const source = locate(model, quantization, options.store);
-  const identity = { weights: source.id, contextTokens }, price = { input: 0, output: 0 };
+  const identity = { weights: source.id, contextTokens };
   const key = JSON.stringify([identity, threads]);
-  const resident = residents.get(key) ??
-    { dispatcher: new Dispatcher(identity, { concurrency: 1, retries: 0, backoffMs: 0, price }) };
+  const resident = residents.get(key) ?? { turns: new PQueue({ concurrency: 1 }) };
   residents.set(key, resident);
-  return {
+  const defined = defineModel({
     name: basename(model),
     identity,
-    price,
+    price: { input: 0, output: 0 },
     contextTokens,
     concurrency: 1,
-    chat(request, call = {}) {
-      const send = async () => {
-        resident.engine ??= await loadEngine(await source.file(options.progress ?? (() => {}), call.signal), {
-          contextTokens,
-          threads,
-        });
-        return await resident.engine.reply(request, call.draw ?? "", call.signal);
-      };
-      const draw = request.temperature ? call.draw : undefined; // All greedy draws are the same reply.
-      const maxOutput = request.maxTokens ?? DEFAULT_MAX_TOKENS;
-      return resident.dispatcher.dispatch({ request, maxOutput, send }, { ...call, draw });
-    },
-    async close() {
-      await resident.engine?.close();
-      resident.engine = undefined;
-    },
+    retries: 0,
+    deterministic: true,
+    send: (request, { draw = "", signal }) =>
+      resident.turns.add(async () => {
+        signal?.throwIfAborted();
+        if (!resident.engine) {
+          const file = await source.file(options.progress ?? (() => {}), signal);
+          resident.engine = await loadEngine(file, { contextTokens, threads });
+        }
+        return await resident.engine.reply(request, draw, signal);
+      }),
+  });
+  const close = async () => {
+    await resident.engine?.close();
+    resident.engine = undefined;
   };
+  return { ...defined, close: () => resident.turns.add(close) };
 }

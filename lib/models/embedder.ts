@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { LlamaEmbeddingContext } from "node-llama-cpp";
+import { checkOptions } from "../text/options.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { EmbeddedOptions } from "./embedded.ts";
 import { loadLlama } from "./embedded/engine.ts";
@@ -26,6 +27,7 @@ export interface LocalEmbedder extends Embedder {
  * ```
  */
 export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
+  checkOptions("embedder()", options, ["model", "store", "threads", "progress"]);
   const { model = "sentence-transformers/all-MiniLM-L6-v2", store, threads, progress = () => {} } = options;
   const source = locate(model, "Q8_0", store), identity = { weights: source.id };
   const dispatcher = new Dispatcher(identity, {

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Usage } from "./model.ts";
+import { NEAREST } from "../text/options.ts";
+import type { Usage } from "./usage.ts";
 
 /** Caps on what may be spent, over all models. Reaching one only pauses the work. */
 export interface Budget {
@@ -27,6 +28,14 @@ export interface Bound {
   dollars?: number;
 }
 
+/** A charge for a request that is under way. */
+export interface Reservation {
+  /** Corrects it, once the real usage is known. */
+  settle(usage: Usage, replied: boolean): void;
+  /** Takes it all back, as no request was sent under it. */
+  cancel(): void;
+}
+
 /** The work stopped at a cap. What was paid for is kept, and a higher cap goes on from there. */
 export class CapReached extends Error {
   override name = "CapReached";
@@ -40,7 +49,7 @@ const budgetSchema = z.strictObject({ calls: amount, tokens: amount, dollars: am
 
 /** Refuses a budget with a misspelt cap, which would cap nothing. */
 export function checkBudget(budget: Budget): void {
-  const { error } = budgetSchema.safeParse(budget);
+  const { error } = budgetSchema.safeParse(budget, NEAREST);
   if (error) throw new RangeError(`A budget caps calls, tokens, dollars or minutes:\n${z.prettifyError(error)}`);
 }
 
@@ -85,10 +94,10 @@ export class Meter {
     }
   }
 
-  /** Charges a request at its bound. The function returned corrects that, once the real usage is known. */
-  async reserve({ tokens, dollars }: Bound): Promise<(usage: Usage, replied: boolean) => void> {
+  /** Charges a request at its bound. */
+  async reserve({ tokens, dollars }: Bound): Promise<Reservation> {
     if (this.budget.dollars !== undefined && dollars === undefined) {
-      throw new RangeError("A cap on dollars needs the model's price: endpoint({ price: { input, output } })");
+      throw new RangeError("A cap on dollars needs the model's price: give it { price: { input, output } }");
     }
     const charge = { calls: 1, tokens, dollars: dollars ?? 0, unmetered: 1, unpriced: dollars === undefined ? 1 : 0 };
     for (let cap; (cap = this.#passed(charge));) {
@@ -98,15 +107,21 @@ export class Meter {
     this.#change(charge);
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#inFlight.add(promise);
-    return (usage, replied) => {
+    const end = (change: Partial<Spending>) => {
       this.#inFlight.delete(promise);
       resolve();
-      const metered = usage.input !== undefined && usage.output !== undefined;
-      this.#change({
-        replies: replied ? 1 : 0,
-        ...(metered && { tokens: usage.input! + usage.output! - tokens, unmetered: -1 }),
-        ...(usage.dollars !== undefined && { dollars: usage.dollars - charge.dollars, unpriced: -charge.unpriced }),
-      });
+      this.#change(change);
+    };
+    return {
+      settle({ input, output, dollars }, replied) {
+        const metered = input !== undefined && output !== undefined;
+        end({
+          replies: replied ? 1 : 0,
+          ...(metered && { tokens: input + output - tokens, unmetered: -1 }),
+          ...(dollars !== undefined && { dollars: dollars - charge.dollars, unpriced: -charge.unpriced }),
+        });
+      },
+      cancel: () => end(Object.fromEntries(Object.entries(charge).map(([key, amount]) => [key, -amount]))),
     };
   }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ReplyCache } from "./cache.ts";
 import type { Meter } from "./meter.ts";
+import type { Price, Usage } from "./usage.ts";
 
 /** A tool call, as the chat API writes it. `arguments` is the model's text, and may not be valid JSON. */
 export interface ToolCall {
@@ -8,6 +9,13 @@ export interface ToolCall {
   type: "function";
   function: { name: string; arguments: string };
 }
+
+/** Checks a tool call. */
+export const toolCallSchema: z.ZodType<ToolCall> = z.looseObject({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
 
 /** A message, as the chat API takes it. */
 export interface Message {
@@ -41,28 +49,12 @@ export interface ChatRequest {
   format?: ReplyFormat;
 }
 
-/** What a request used. A count that the server did not give is absent, not zero. */
-export interface Usage {
-  input?: number;
-  output?: number;
-  /** The part of `input` that came from the server's prefix cache. */
-  cached?: number;
-  dollars?: number;
-}
-
 /** A model's reply, without its reasoning. */
 export interface Reply {
   text: string;
   toolCalls?: ToolCall[];
   finish: "stop" | "length" | "refusal";
   usage: Usage;
-}
-
-/** Dollars for a million tokens. */
-export interface Price {
-  input: number;
-  output: number;
-  cachedInput?: number;
 }
 
 /** The circumstances of one call. */
@@ -77,9 +69,11 @@ export interface CallOptions {
   halt?: AbortSignal;
   /** Hears of anything that the user should know, such as a long wait. */
   notify?: (message: string) => void;
+  /** Hears that one of the library's models has taken the call over, with its cache and its meter. */
+  onDispatch?: () => void;
 }
 
-/** A chat model. `endpoint()` and `embedded()` make them. */
+/** A chat model. `defineModel()`, `endpoint()` and `embedded()` make them. */
 export interface Model {
   readonly name: string;
   /** All that decides the replies besides the request. It keys the cache, so it never holds a secret. */
@@ -126,10 +120,4 @@ export const DEFAULT_MAX_TOKENS = 4096;
 /** A cautious guess at the tokens in a text: English runs at about four bytes a token. */
 export function roughTokens(text: string): number {
   return Math.ceil(new TextEncoder().encode(text).length / 3.5);
-}
-
-/** What these tokens cost, if both the price and the counts are known. */
-export function cost({ input, output, cached = 0 }: Usage, price?: Price): number | undefined {
-  if (!price || input === undefined || output === undefined) return undefined;
-  return ((input - cached) * price.input + cached * (price.cachedInput ?? price.input) + output * price.output) / 1e6;
 }

@@ -1,3 +1,4 @@
+import { adopted } from "./adopt.ts";
 import type { CallOptions, ChatRequest, Embedder, Model, Reply } from "./model.ts";
 
 /** One stretch of work, whose calls share a cache and a meter, and stop together. */
@@ -16,7 +17,7 @@ export class Session {
   }
 
   ask(model: Model, request: ChatRequest, draw: string): Promise<Reply> {
-    return model.chat(request, { ...this.#options, draw });
+    return adopted(model).chat(request, { ...this.#options, draw });
   }
 
   embed(model: Embedder, texts: readonly string[]): Promise<number[][]> {

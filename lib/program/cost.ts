@@ -1,4 +1,4 @@
-import type { Usage } from "../models/model.ts";
+import type { Usage } from "../models/usage.ts";
 
 /** Some replies, and their tokens. */
 export interface Tally {

@@ -1,6 +1,7 @@
 import { targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
-import { cost, type Model, roughTokens } from "../models/model.ts";
+import { type Model, roughTokens } from "../models/model.ts";
+import { dollarsFor } from "../models/usage.ts";
 import { evaluationsSpent } from "../optimizers/gepa/budget.ts";
 import type { Work } from "../optimizers/optimizer.ts";
 import { isScored, outputText } from "../optimizers/step.ts";
@@ -78,7 +79,7 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
     return {
       calls: sum(([, calls]) => calls),
       tokens: Math.round(sum(([, calls, input, output]) => calls * (input + output))),
-      dollars: sum(([{ price }, calls, input, output]) => calls * (cost({ input, output }, price) ?? NaN)),
+      dollars: sum(([{ price }, calls, input, output]) => calls * (dollarsFor({ input, output }, price) ?? NaN)),
     };
   };
   const whole = (work: Work, tests: number, growth: number, steps = stepsOf(work)) => {

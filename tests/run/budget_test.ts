@@ -99,7 +99,7 @@ Deno.test("a slow first call does not use up a cap on time", async () => {
 
 Deno.test("a cap that cannot be kept is refused", async () => {
   using folder = scratch();
-  await assert.rejects(toyRun(folder.path, { budget: { call: 5 } }), /"call"/);
+  await assert.rejects(toyRun(folder.path, { budget: { call: 5 } }), /no option 'call'. Did you mean 'calls'/);
   await assert.rejects((await toyRun(folder.path, { budget: { dollars: 1 } })).step(), /needs the model's price/);
 });
 

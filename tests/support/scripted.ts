@@ -1,6 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
-import { endpoint, exactMatch, openRun, paretoSearch, split } from "reflectory";
-import { Dispatcher } from "../../lib/models/dispatcher.ts";
+import { defineModel, endpoint, exactMatch, openRun, paretoSearch, split } from "reflectory";
 import type { Reply } from "../../lib/models/model.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 
@@ -8,23 +7,19 @@ export type Script = (request: any, draw: string) => any;
 
 /** A model whose replies a function gives, as text or as part of a reply. It records what reaches it. */
 export function scripted(script: Script, more = {}) {
-  const identity = { scripted: true }, requests: any[] = [];
-  const dispatcher = new Dispatcher(identity, { concurrency: 8, retries: 1, backoffMs: 0 });
-  const chat = (request: any, call: any = {}) =>
-    dispatcher.dispatch({
-      request,
-      maxOutput: request.maxTokens ?? 100,
-      async send() {
-        requests.push(request);
-        const reply = await script(request, call.draw);
-        return {
-          finish: "stop",
-          usage: { input: 20, output: 5 },
-          ...typeof reply === "string" ? { text: reply } : reply,
-        };
-      },
-    }, call);
-  return { name: "scripted", identity, chat, requests, ...more };
+  const requests: any[] = [];
+  const model = defineModel({
+    name: "scripted",
+    identity: { scripted: true },
+    retries: 1,
+    backoffMs: 0,
+    async send(request, { draw }) {
+      requests.push(request);
+      const reply = await script(request, draw!);
+      return { usage: { input: 20, output: 5 }, ...typeof reply === "string" ? { text: reply } : reply };
+    },
+  });
+  return { ...model, requests, ...more };
 }
 
 /** A model that gives one reply to everything. */

@@ -2,7 +2,8 @@ import process from "node:process";
 import OpenAI, { APIConnectionTimeoutError, APIError, AzureOpenAI } from "openai";
 import { Retry } from "../dispatcher.ts";
 import { neverConnected, rootCause } from "../fetch.ts";
-import { ModelError, type Usage } from "../model.ts";
+import { ModelError } from "../model.ts";
+import type { Usage } from "../usage.ts";
 import { fetchWhole, MAX_REPLY_BYTES, ReplyTooLarge } from "./body.ts";
 import { classify, readRefusal, type Refusal } from "./failure.ts";
 
@@ -58,7 +59,7 @@ export class Connection {
     if (status >= 400 || failure) {
       const refusal = readRefusal(status, failure ?? data, headers);
       refusal.message = this.#redacted(refusal.message);
-      if (mend?.(refusal)) throw new Mended();
+      if (mend?.(refusal)) throw new Retry(new ModelError("rejected", refusal.message), { mended: true });
       throw classify(refusal, this.address);
     }
     const result = read(data);
@@ -98,13 +99,6 @@ export class Connection {
   /** Some servers quote the key in their errors. A very short key is a placeholder, and may be part of any word. */
   #redacted(text: string): string {
     return this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, "[key]") : text;
-  }
-}
-
-/** The request was refused for a reason that has been put right. */
-export class Mended extends ModelError {
-  constructor() {
-    super("rejected", "The request was refused, and has been adapted");
   }
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { type ChatRequest, DEFAULT_MAX_TOKENS, type Reply, type Usage } from "../model.ts";
+import { type ChatRequest, DEFAULT_MAX_TOKENS, type Reply } from "../model.ts";
 import { withoutReasoning } from "../reasoning.ts";
+import type { Usage } from "../usage.ts";
 import type { Refusal } from "./failure.ts";
 
 /** What servers disagree on. */

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { HandedOver, Retry } from "./dispatcher.ts";
+import { classify, readRefusal } from "./endpoint/failure.ts";
+import { CapReached } from "./meter.ts";
+import { ModelError, type Reply, toolCallSchema } from "./model.ts";
+
+const count = z.number().nonnegative().nullish().transform((value) => value ?? undefined);
+const replySchema = z.object({
+  text: z.string().nullish(),
+  toolCalls: z.array(toolCallSchema).optional(),
+  finish: z.enum(["stop", "length", "refusal"]).default("stop"),
+  usage: z.object({ input: count, output: count, cached: count, dollars: count }).partial().prefault({}),
+}).refine(
+  ({ text, toolCalls, finish }) => typeof text === "string" || toolCalls || finish !== "stop",
+  "It has no 'text'",
+);
+
+/**
+ * One attempt of a model's own code: a whole reply, or an error that says whether to try again. It ends when the signal
+ * aborts, even if that code pays the signal no heed.
+ */
+export async function attempt(name: string, signal: AbortSignal | undefined, send: () => unknown): Promise<Reply> {
+  const { promise: aborted, reject } = Promise.withResolvers<never>();
+  signal?.addEventListener("abort", reject);
+  let sent: unknown;
+  try {
+    sent = await Promise.race([send(), aborted]);
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw failureOf(name, error);
+  } finally {
+    signal?.removeEventListener("abort", reject);
+  }
+  const { data, error } = replySchema.safeParse(typeof sent === "string" ? { text: sent } : sent);
+  if (error) throw new TypeError(`The model ${name} must give a text or a reply:\n${z.prettifyError(error)}`);
+  return { ...data, text: data.text ?? "" };
+}
+
+/** The SDKs of OpenAI, Anthropic and Google put the HTTP status in `status`, and the AI SDK in `statusCode`. */
+function failureOf(name: string, error: unknown): unknown {
+  if (error instanceof Retry || error instanceof HandedOver || error instanceof CapReached) return error;
+  if (error instanceof ModelError) return error.kind === "outage" ? new Retry(error) : error;
+  const { statusCode, status = statusCode, message = String(error), code, type, headers } = Object(error);
+  if (status >= 400) {
+    const refusal = readRefusal(status, { message, code, type }, headers instanceof Headers ? headers : undefined);
+    return classify(refusal, name);
+  }
+  return new Retry(error instanceof Error ? error : new Error(message), { charged: true, doubtful: true });
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { NEAREST } from "../text/options.ts";
+import { attempt } from "./attempt.ts";
+import { DEFAULT_LIMITS, Dispatcher } from "./dispatcher.ts";
+import { type CallOptions, type ChatRequest, DEFAULT_MAX_TOKENS, type Model, type Reply } from "./model.ts";
+import type { Price } from "./usage.ts";
+
+/** What any model may say of itself. */
+export interface ModelSettings {
+  /** The most requests in flight: 8 by default. Fewer are sent while the server says that it is busy. */
+  concurrency?: number;
+  /** Further attempts after a failure: 6 by default, and twice as many while the server is busy. */
+  retries?: number;
+  /** The wait before the first retry, doubled for each further one: 150 ms by default. */
+  backoffMs?: number;
+  price?: Price;
+  /** Room for a request and its reply. Evidence for a reflector is cut to fit it. */
+  contextTokens?: number;
+}
+
+/** What `send` is told of one attempt. */
+export type SendOptions = Pick<CallOptions, "draw" | "signal" | "notify">;
+
+/** What `defineModel()` takes. */
+export interface ModelDefinition extends ModelSettings {
+  name: string;
+  /** JSON of all that decides the replies besides the request, and never a secret. By default, the name. */
+  identity?: Model["identity"];
+  /** With no temperature, or 0, a request always gets the same reply, so one cached reply serves for every draw. */
+  deterministic?: boolean;
+  /** Makes one attempt, and gives the reply's text, or the reply with as many of its fields as are known. */
+  send(request: ChatRequest, options: SendOptions): string | Partial<Reply> | Promise<string | Partial<Reply>>;
+}
+
+const amount = z.number().nonnegative();
+
+/** Checks a model's settings, and fills in their defaults. */
+export const settingsShape = {
+  concurrency: z.int().positive().default(DEFAULT_LIMITS.concurrency),
+  retries: z.int().nonnegative().default(DEFAULT_LIMITS.retries),
+  backoffMs: amount.default(DEFAULT_LIMITS.backoffMs),
+  price: z.strictObject({ input: amount, output: amount, cachedInput: amount.optional() }).optional(),
+  contextTokens: z.union([z.number().positive(), z.literal(Infinity)]).optional(),
+};
+
+const definitionSchema = z.strictObject({
+  name: z.string().min(1),
+  identity: z.record(z.string(), z.unknown()).optional(),
+  deterministic: z.boolean().optional(),
+  send: z.custom((send) => typeof send === "function", "must be a function"),
+  ...settingsShape,
+});
+
+const defined = new WeakSet<Model["chat"]>();
+
+/** Whether a model's calls go through the cache, the caps and the retries, as those of `defineModel()` do. */
+export function isDefined({ chat }: Model): boolean {
+  return defined.has(chat);
+}
+
+/**
+ * A model from a function that only sends. The run's caps, cache and count of cost apply to it, and a failed attempt
+ * is made again. An error with an HTTP `status` is treated as that status from a server would be.
+ *
+ * ```ts
+ * import { defineModel } from "reflectory";
+ *
+ * const mine = defineModel({
+ *   name: "mine",
+ *   concurrency: 4,
+ *   async send({ messages }, { signal }) {
+ *     const response = await fetch("http://localhost:9000", { method: "POST", body: JSON.stringify(messages), signal });
+ *     if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
+ *     return await response.text();
+ *   },
+ * });
+ * ```
+ */
+export function defineModel(definition: ModelDefinition): Model {
+  const { data, error } = definitionSchema.safeParse(definition, NEAREST);
+  if (error) throw new TypeError(`Cannot define the model:\n${z.prettifyError(error)}`);
+  const { name, identity = { name }, price, contextTokens, concurrency, deterministic } = data;
+  const dispatcher = new Dispatcher(identity, data);
+
+  function chat(request: ChatRequest, call: CallOptions = {}): Promise<Reply> {
+    const { draw, signal, notify } = call;
+    const send = () => attempt(name, signal, () => definition.send(request, { draw, signal, notify }));
+    const isRepeatable = deterministic && !request.temperature;
+    const maxOutput = request.maxTokens ?? DEFAULT_MAX_TOKENS;
+    return dispatcher.dispatch({ request, maxOutput, send }, isRepeatable ? { ...call, draw: undefined } : call);
+  }
+
+  defined.add(chat);
+  return { name, identity, price, contextTokens, concurrency, chat };
+}
