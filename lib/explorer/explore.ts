@@ -1,6 +1,7 @@
 import { displayAs } from "../output/kernel.ts";
 import type { RunRecord } from "../run/record.ts";
 import { html, type View } from "../text/html.ts";
+import { checkOptions } from "../text/options.ts";
 import { summary } from "./browser/wording.ts";
 import { pack } from "./pack.ts";
 import { script } from "./script.ts";
@@ -16,8 +17,9 @@ import { stillView } from "./still.ts";
  * explore(await loadRun("outputs/recorded/flare-tickets"), { candidate: 1 });
  * ```
  */
-export function explore(run: RunRecord, { candidate }: { candidate?: number } = {}): { readonly html: string } {
-  const view = explorerView(run, candidate);
+export function explore(run: RunRecord, options: { candidate?: number } = {}): { readonly html: string } {
+  checkOptions("explore()", options, ["candidate"]);
+  const view = explorerView(run, options.candidate);
   return displayAs({ html: view.html.markup }, () => view);
 }
 

@@ -3,9 +3,16 @@ import { paretoFront } from "../optimizers/parts/front.ts";
 import type { Reflection, Step } from "../optimizers/step.ts";
 import type { RunRecord, Standing } from "../run/record.ts";
 import { counted } from "../text/numbers.ts";
-import { ancestry, type PackedCandidate, type PackedReflection, type PackedRun, pairsOf } from "./browser/data.ts";
+import {
+  ancestry,
+  type PackedCandidate,
+  type PackedReflection,
+  type PackedRun,
+  pairsOf,
+  type ParentComparison,
+} from "./browser/data.ts";
 import { comparableEvaluations, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
-import { EvaluationPool } from "./sheets.ts";
+import { EvaluationPool } from "./evaluations.ts";
 import { TextPool } from "./texts.ts";
 
 /** The characters of distinct replies and reflections that a page holds. Compressed, they take about a third of that. */
@@ -20,8 +27,8 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
     throw new RangeError(`The run has no candidate ${JSON.stringify(first)}. It has 0 to ${candidates.length - 1}.`);
   }
   const texts = new TextPool();
-  const sheets = new EvaluationPool(data, texts);
-  const births = history.steps.flatMap((step) => step.candidates.map(() => step));
+  const pool = new EvaluationPool(data, texts);
+  const stepOf = history.steps.flatMap((step) => step.candidates.map(() => step));
   const front = new Set(paretoFront(history.calibrations.values()).map(({ candidate }) => candidate));
   const accepted = new Set(history.steps.flatMap((step) => step.accepted));
   const batches = new Map(
@@ -29,8 +36,14 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       .map(({ candidate, score }) => [candidate, score]),
   );
 
-  const memberOf = ({ id, prompts, parents, words, iteration, origin, score, dropped }: Standing): PackedCandidate => {
-    const step: Step | undefined = births[id];
+  const stateOf = ({ id, dropped }: Standing): PackedCandidate["state"] => {
+    if (dropped) return "dropped";
+    if (!history.calibrations.has(id)) return "uncalibrated";
+    return front.has(id) ? "front" : "dominated";
+  };
+  const packCandidate = (candidate: Standing): PackedCandidate => {
+    const { id, prompts, parents, words, iteration, origin, score, dropped } = candidate;
+    const step: Step | undefined = stepOf[id];
     const calibration = history.calibrations.get(id);
     return {
       id,
@@ -41,68 +54,77 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       accepted: accepted.has(id),
       note: step?.note,
       prompts: Object.values(prompts).map((prompt) => texts.add(prompt)),
-      state: dropped ? "dropped" : !calibration ? "uncalibrated" : front.has(id) ? "front" : "dominated",
+      state: stateOf(candidate),
       score: dropped ? null : score,
       batch: batches.get(id) ?? null,
-      sheet: calibration && sheets.add(calibration),
+      calibration: calibration && pool.add(calibration),
       trial: step?.trials.find(({ candidate }) => candidate === id),
-      matches: parents.map((parent) => {
+      comparisons: parents.map((parent) => {
         const [before, after] = comparableEvaluations(history, step, parent, id) ?? [];
-        return before && after ? { before: sheets.add(before), after: sheets.add(after), on: after.purpose } : null;
+        return before && after ? { before: pool.add(before), after: pool.add(after), on: after.purpose } : null;
       }),
     };
   };
-  const members = candidates.map(memberOf);
+  const packed = candidates.map(packCandidate);
 
-  const exchangeOf = ({ id, parents }: PackedCandidate, reflection: Reflection): PackedReflection => {
-    const { purpose, node, messages, diagnosis, failure, cut, refused, copies } = reflection;
-    const source = sourceOf(history, births[id], parents[0], reflection);
-    const sheet = source && sheets.add(source);
-    const evidence = reflection.evidence.map((id) => sheets.example(source ? splitOf(source) : "train", id));
-    if (sheet !== undefined) {
-      sheets.sheets[sheet].examples.forEach((example, row) => evidence.includes(example) && sheets.fill(sheet, row));
+  const packReflection = ({ id, parents }: PackedCandidate, reflection: Reflection): PackedReflection => {
+    const { purpose, node, diagnosis, failure, cut, refused, copies } = reflection;
+    const source = sourceOf(history, stepOf[id], parents[0], reflection);
+    const evaluation = source && pool.add(source);
+    const evidence = reflection.evidence.map((id) => pool.addExample(source ? splitOf(source) : "train", id));
+    if (evaluation !== undefined) {
+      for (const [row, example] of pool.evaluations[evaluation].examples.entries()) {
+        if (evidence.includes(example)) pool.addTexts(evaluation, row);
+      }
     }
-    const said = messages.map(({ role, content }) => ({ role, text: texts.add(content ?? "") }));
-    return { purpose, node, evidence, sheet, messages: said, diagnosis, failure, cut, refused, copies };
+    const messages = reflection.messages.map(({ role, content }) => ({ role, text: texts.add(content ?? "") }));
+    return { purpose, node, evidence, evaluation, messages, diagnosis, failure, cut, refused, copies };
+  };
+
+  const limit = texts.size + room;
+  const hasRoom = () => texts.size < limit;
+  const addChangedReplies = ({ before, after }: ParentComparison) => {
+    for (const { rows, gain } of pairsOf(pool.evaluations[before], pool.evaluations[after])) {
+      if (gain === 0 || !hasRoom()) continue;
+      pool.addTexts(before, rows[0]);
+      pool.addTexts(after, rows[1]);
+    }
+  };
+  const addAllReplies = ({ calibration }: PackedCandidate) => {
+    if (calibration === undefined) return;
+    for (const row of pool.evaluations[calibration].examples.keys()) {
+      if (hasRoom()) pool.addTexts(calibration, row);
+    }
   };
 
   // While there is room: first what explains each candidate, the likeliest to be read first; then the other replies.
-  const likeliest = [
-    ...new Set([
-      ...[first, ...ancestry(members, history.chosen)].map((id) => members[id]),
-      ...members.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)),
-    ]),
-  ];
-  const limit = texts.size + room;
-  const fillAll = ({ sheet }: PackedCandidate) => {
-    if (sheet === undefined) return;
-    sheets.sheets[sheet].examples.forEach((_, row) => texts.size < limit && sheets.fill(sheet, row));
-  };
-  for (const member of likeliest) {
-    if (texts.size >= limit) break;
-    const step = births[member.id];
-    member.exchanges = step ? reflectionsOf(step, candidates[member.id]).map((one) => exchangeOf(member, one)) : [];
-    for (const { before, after } of member.matches.filter((match) => match !== null)) {
-      for (const { rows, gain } of pairsOf(sheets.sheets[before], sheets.sheets[after])) {
-        if (gain !== 0 && texts.size < limit) [before, after].forEach((sheet, side) => sheets.fill(sheet, rows[side]));
-      }
-    }
-    member.whole = texts.size < limit;
-    if (member.id === first) fillAll(member);
+  const likeliest = new Set([
+    packed[first],
+    ...[...ancestry(packed, history.chosen)].map((id) => packed[id]),
+    ...packed.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)),
+  ]);
+  for (const candidate of likeliest) {
+    if (!hasRoom()) break;
+    const step = stepOf[candidate.id];
+    const reflections = step ? reflectionsOf(step, candidates[candidate.id]) : [];
+    candidate.reflections = reflections.map((reflection) => packReflection(candidate, reflection));
+    candidate.comparisons.filter((comparison) => comparison !== null).forEach(addChangedReplies);
+    candidate.complete = hasRoom();
+    if (candidate.id === first) addAllReplies(candidate);
   }
-  likeliest.forEach(fillAll);
+  likeliest.forEach(addAllReplies);
 
   return {
     title: `${optimizer.name} on ${model.name}: ${counted(history.iterations, "iteration")}`,
     redacted,
     first,
-    members,
+    candidates: packed,
     choices: choicesOf(history),
     nodes: Object.keys(candidates[0].prompts),
     best: history.chosen,
     columns: data.calibration.length,
-    examples: sheets.examples,
-    sheets: sheets.sheets,
+    examples: pool.examples,
+    evaluations: pool.evaluations,
     lines: texts.lines,
     texts: texts.texts,
   };

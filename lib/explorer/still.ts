@@ -14,11 +14,11 @@ const ROWS = 12;
 
 /** What shows where no script may run: the explorer's own charts as one picture, and one candidate's changes. */
 export function stillView(run: PackedRun): Html {
-  const member = run.members[run.first];
-  const { parents, prompts, matches } = member;
+  const candidate = run.candidates[run.first];
+  const { parents, prompts, comparisons } = candidate;
   const changes = (parent: number) =>
     prompts.map((prompt, i) => {
-      const before = run.members[parent].prompts[i];
+      const before = run.candidates[parent].prompts[i];
       return before !== prompt &&
         [run.nodes.length > 1 && line(`${run.nodes[i]}:`), diffView(textOf(run, before), textOf(run, prompt))];
     });
@@ -26,9 +26,9 @@ export function stillView(run: PackedRun): Html {
     run.title,
     line(summary(run), " ", caveat(run)),
     picture(drawing(run), `The lineage of the candidates, their scores, and their results by example. ${summary(run)}`),
-    topic(`${nameOf(member.id)}.`, standingText(run, member)),
+    topic(`${nameOf(candidate.id)}.`, standingText(run, candidate)),
     parents.length === 0 && prompts.map((prompt) => block(textOf(run, prompt))),
-    parents.map((parent, i) => [line(tallyText(run, parent, matches[i])), changes(parent)]),
+    parents.map((parent, i) => [line(tallyText(run, parent, comparisons[i])), changes(parent)]),
     line(html`<i>This is a still picture. To explore the run, trust the notebook or run this cell again.</i>`),
   );
 }
@@ -45,8 +45,8 @@ function drawing(run: PackedRun): string {
   const titled = (x: number, y: number, title: string, chart: Html) =>
     at(x, y, html`<text y="-8" font-weight="bold" font-size="13">${title}</text>${chart}`);
   const which = all > ROWS ? `The ${ROWS} highest of ${all.toLocaleString("en")} calibrated candidates` : "Candidates";
-  const keys = legend(run).map(({ mark, label }, i, keys) => {
-    const x = keys.slice(0, i).reduce((x, { label }) => x + 34 + 5.8 * label.length, MARGIN);
+  const keys = legend(run).map(({ mark, label }, i, entries) => {
+    const x = entries.slice(0, i).reduce((x, { label }) => x + 34 + 5.8 * label.length, MARGIN);
     return at(x, HEIGHT + 36, html`${mark}<text x="22" y="12">${label}</text>`);
   });
   const parts = [

@@ -1,4 +1,4 @@
-// The explorer runs this module in the browser too: see explorer/script.ts.
+// This module is also in the explorer's bundle, so it must work in a browser.
 import { type Content, type Html, html, tints } from "./html.ts";
 
 /** A piece of a text that was added, removed or kept. */
@@ -30,7 +30,8 @@ export function changesView(before: string, after: string, changes: readonly Cha
   let fresh = "";
   const flush = () => {
     parts.push(html`${old && removed(old)}${fresh && added(fresh)}`);
-    old = fresh = "";
+    old = "";
+    fresh = "";
   };
   for (const change of changes) {
     if (!change.added && !change.removed && (change.value.trim() !== "" || old + fresh === "")) {

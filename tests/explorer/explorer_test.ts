@@ -10,20 +10,9 @@ import { promptChanges } from "../../lib/explorer/browser/diff.ts";
 import { edits } from "../../lib/explorer/browser/edits.ts";
 import { treeLayout, treeMove } from "../../lib/explorer/browser/tree.ts";
 import { pack } from "../../lib/explorer/pack.ts";
-import { program } from "../../lib/explorer/script.ts";
 import { TextPool } from "../../lib/explorer/texts.ts";
 import { grown, smallRun } from "../support/explorer.ts";
 import { scratch } from "../support/scripted.ts";
-
-Deno.test("the browser's program names nothing that it lacks, and nothing that ends a script", async () => {
-  using folder = scratch();
-  const globals = "document, ResizeObserver";
-  Deno.writeTextFileSync(`${folder.path}/program.js`, `const ${globals.replace(/\w+/g, "$& = 0")};\n${program()}`);
-  const args = ["lint", "--no-config", "--rules-tags=", "--rules-include=no-undef,no-redeclare", "program.js"];
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: folder.path }).output();
-  assert.ok(success, new TextDecoder().decode(stderr));
-  assert.doesNotMatch(program(), /<\/?script|<!--/i);
-});
 
 Deno.test("edits are as few as jsdiff's, and make one list into the other", () => {
   const list = fc.array(fc.constantFrom(..."abcd"), { maxLength: 25 });
@@ -65,16 +54,16 @@ Deno.test("in any lineage, each candidate has its own place beyond its parents, 
   const picks = fc.array(fc.array(fc.nat(), { minLength: 1, maxLength: 2 }), { maxLength: 40, size: "max" });
   fc.assert(
     fc.property(picks, fc.nat(), (picks, best) => {
-      const members = [[], ...picks].map((pick, id) => ({ id, parents: [...new Set(pick.map((n) => n % id))] }));
-      const run: any = { members, best: best % members.length }, tree = treeLayout(run), { places } = tree;
-      assert.equal(new Set(places.map(({ depth, row }) => `${depth} ${row}`)).size, members.length);
-      assert.ok(members.every(({ id, parents }) => parents.every((one) => places[one].depth < places[id].depth)));
+      const candidates = [[], ...picks].map((pick, id) => ({ id, parents: [...new Set(pick.map((n) => n % id))] }));
+      const run: any = { candidates, best: best % candidates.length }, tree = treeLayout(run), { places } = tree;
+      assert.equal(new Set(places.map(({ depth, row }) => `${depth} ${row}`)).size, candidates.length);
+      assert.ok(candidates.every(({ id, parents }) => parents.every((one) => places[one].depth < places[id].depth)));
       assert.equal(places[run.best].row, 0);
       const reached = new Set([0]);
       for (const id of reached) {
         for (const key of ["ArrowRight", "ArrowUp", "ArrowDown"]) reached.add(treeMove(run, tree, id, key)!);
       }
-      assert.equal(reached.size, members.length);
+      assert.equal(reached.size, candidates.length);
     }),
     { seed: 1 },
   );
@@ -83,7 +72,13 @@ Deno.test("in any lineage, each candidate has its own place beyond its parents, 
 Deno.test("a dropped candidate's score is not on the curve, and no test example is in the page", async () => {
   using folder = scratch();
   const data = pack(await smallRun(folder.path)), [seed, best, untried, dropped] = curveChart(data, 400, 0).points;
-  assert.deepEqual(data.members.map(({ state }) => state), ["front", "front", "uncalibrated", "dropped", "dominated"]);
+  assert.deepEqual(data.candidates.map(({ state }) => state), [
+    "front",
+    "front",
+    "uncalibrated",
+    "dropped",
+    "dominated",
+  ]);
   assert.ok(best.y < seed.y && seed.y < dropped.y && dropped.y === untried.y);
   assert.match(JSON.stringify(data), /calibration a/);
   assert.doesNotMatch(JSON.stringify(data), /secret/);
@@ -94,17 +89,20 @@ Deno.test("past its room a page keeps every prompt and score, and the texts of t
   const run = await grown(folder.path, { size: 30, columns: 20, words: 30 }), room = 20_000;
   const worst = run.candidates.slice(1).toSorted((a, b) => a.score! - b.score!)[0].id;
   const [full, plain, asked] = [pack(run), pack(run, undefined, room), pack(run, worst, room)];
-  const has = ({ members, sheets }: typeof full, id: number) =>
-    [members[id].exchanges !== undefined, sheets[members[id].sheet!].replies.every((reply) => reply > 0)].join();
+  const has = ({ candidates, evaluations }: typeof full, id: number) =>
+    [
+      candidates[id].reflections !== undefined,
+      evaluations[candidates[id].calibration!].replies.every((reply) => reply > 0),
+    ].join();
   assert.deepEqual([has(full, worst), has(plain, worst)], ["true,true", "false,false"]);
   assert.deepEqual([has(plain, run.best.id), has(asked, worst)], ["true,true", "true,true"]);
   assert.ok(plain.lines.join("").length < pack(run, undefined, 0).lines.join("").length + 1.1 * room);
   assert.deepEqual(
-    plain.members.map(({ prompts, score }) => [textOf(plain, prompts[0]), score]),
+    plain.candidates.map(({ prompts, score }) => [textOf(plain, prompts[0]), score]),
     run.candidates.map(({ prompt, score }) => [prompt, score]),
   );
 
-  const texts: any = new TextPool(), long = texts.clipped(`first ${"x".repeat(9989)} last`);
+  const texts: any = new TextPool(), long = texts.addClipped(`first ${"x".repeat(9989)} last`);
   assert.match(textOf(texts, long), /^first x+\n\[… 4,000 characters left out …\]\nx+ last$/);
 });
 

@@ -5,7 +5,8 @@ import { Folds } from "./folds.ts";
 import { gridControl } from "./grid-control.ts";
 import { keepKeys, nearest, onKeys, pointIn } from "./input.ts";
 import type { Chart, Point } from "./marks.ts";
-import { badgesView, memberText, pageView, STYLE } from "./page.ts";
+import { badgesView, candidateText, pageView } from "./page.ts";
+import { STYLE } from "./style.ts";
 import { treeChart, treeLayout, treeMove } from "./tree.ts";
 import { nameOf } from "./wording.ts";
 
@@ -21,24 +22,25 @@ export async function start(host: HTMLElement, packed: string): Promise<void> {
   const find = <T extends HTMLElement>(selector: string) => root.querySelector<T>(selector)!;
   const folds = new Folds(root);
   const tree = treeLayout(run);
-  const number = find<HTMLInputElement>("[type=number]");
+  const numberInput = find<HTMLInputElement>("[type=number]");
   let selected = -1;
   const draw = () => views.forEach((show) => show(selected));
   const select = (id: number) => {
-    const member = run.members[id];
-    const text = memberText(run, member);
+    const candidate = run.candidates[id];
+    const text = candidateText(run, candidate);
     if (id !== selected) {
-      selected = number.valueAsNumber = id;
+      selected = id;
+      numberInput.valueAsNumber = id;
       find("h3").textContent = nameOf(id);
       find(".standing").textContent = text;
       find(".curve").setAttribute("aria-valuenow", String(id));
       find(".curve").setAttribute("aria-valuetext", nameOf(id));
-      folds.fill(find(".badges"), badgesView(run, member));
-      folds.fill(find(".detail"), detailView(run, folds, member));
+      folds.fill(find(".badges"), badgesView(run, candidate));
+      folds.fill(find(".detail"), detailView(run, folds, candidate));
     }
     draw();
   };
-  const control = (
+  const chartControl = (
     element: HTMLElement,
     chart: (width: number) => Chart,
     move: (key: string) => number | undefined,
@@ -48,7 +50,7 @@ export async function start(host: HTMLElement, packed: string): Promise<void> {
     element.addEventListener("click", (event) => select(under(event) ?? selected));
     element.addEventListener("mousemove", (event) => {
       const id = under(event);
-      element.title = id === undefined ? "" : memberText(run, run.members[id]);
+      element.title = id === undefined ? "" : candidateText(run, run.candidates[id]);
       element.style.cursor = id === undefined ? "" : "pointer";
     });
     onKeys(element, (key) => {
@@ -63,18 +65,24 @@ export async function start(host: HTMLElement, packed: string): Promise<void> {
     };
   };
   const views: ((id: number) => void)[] = [
-    control(find(".tree"), (width) => treeChart(run, tree, width, selected), (k) => treeMove(run, tree, selected, k)),
-    control(find(".curve"), (width) => curveChart(run, width, selected), (key) => curveMove(run, selected, key)),
+    chartControl(
+      find(".tree"),
+      (width) => treeChart(run, tree, width, selected),
+      (key) => treeMove(run, tree, selected, key),
+    ),
+    chartControl(find(".curve"), (width) => curveChart(run, width, selected), (key) => curveMove(run, selected, key)),
     gridControl(run, root, folds, select),
   ];
 
-  number.addEventListener("input", () => run.members[number.valueAsNumber] && select(number.valueAsNumber));
-  number.addEventListener("blur", () => number.valueAsNumber = selected);
+  numberInput.addEventListener("input", () => {
+    if (run.candidates[numberInput.valueAsNumber]) select(numberInput.valueAsNumber);
+  });
+  numberInput.addEventListener("blur", () => numberInput.valueAsNumber = selected);
   root.addEventListener("click", ({ target }) => {
     const button = (target as Element).closest<HTMLElement>("[data-select]");
     if (button) select(Number(button.dataset.select));
     // A button that led to a parent is gone now, and the focus must not go with it.
-    if (button && !button.isConnected) (find(".detail button") ?? number).focus();
+    if (button && !button.isConnected) (find(".detail button") ?? numberInput).focus();
   });
   select(run.first);
   new ResizeObserver(draw).observe(find(".tree"));

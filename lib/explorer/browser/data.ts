@@ -10,20 +10,20 @@ export interface PackedEvaluation {
   replies: TextId[];
   feedback: TextId[];
   /** What the earlier nodes of a workflow gave. */
-  workings: TextId[];
+  earlierOutputs: TextId[];
 }
 
-/** The sheets on which a parent and its child can be compared. */
+/** The evaluations on which a parent and its child can be compared. */
 export interface ParentComparison {
   before: number;
   after: number;
   on: Evaluation["purpose"];
 }
 
-/** A reflection. Its evidence is places in `examples`, and `sheet` has the parent's replies to them. */
+/** A reflection. Its evidence is places in `examples`, and `evaluation` has the parent's replies to them. */
 export interface PackedReflection extends Omit<Reflection, "evidence" | "messages" | "candidate"> {
   evidence: number[];
-  sheet?: number;
+  evaluation?: number;
   messages: { role: string; text: TextId }[];
 }
 
@@ -43,15 +43,15 @@ export interface PackedCandidate {
   score: number | null;
   /** Its score on the last batch that it answered. */
   batch: number | null;
-  /** Its calibration. */
-  sheet?: number;
+  /** A place in `evaluations`. */
+  calibration?: number;
   trial?: Trial;
   /** One for each parent. */
-  matches: (ParentComparison | null)[];
+  comparisons: (ParentComparison | null)[];
   /** Absent if they were left out for lack of room. */
-  exchanges?: PackedReflection[];
+  reflections?: PackedReflection[];
   /** Whether there was room for all that explains it. */
-  whole?: boolean;
+  complete?: boolean;
 }
 
 /** A run, as the browser gets it. */
@@ -59,7 +59,7 @@ export interface PackedRun {
   title: string;
   redacted: boolean;
   nodes: string[];
-  members: PackedCandidate[];
+  candidates: PackedCandidate[];
   best: number;
   /** The candidate to open at. */
   first: number;
@@ -67,13 +67,13 @@ export interface PackedRun {
   /** The calibration examples come first, and there are `columns` of them. */
   examples: { id: string; input: TextId; target: TextId }[];
   columns: number;
-  sheets: PackedEvaluation[];
+  evaluations: PackedEvaluation[];
   /** Each text, as places in `lines`. */
   texts: number[][];
   lines: string[];
 }
 
-/** An example that two sheets both have a score for. */
+/** An example that two evaluations both have a score for. */
 export interface ScorePair {
   example: number;
   rows: [before: number, after: number];
@@ -95,9 +95,9 @@ export function pairsOf(before: PackedEvaluation, after: PackedEvaluation): Scor
 }
 
 /** A candidate and all that it descends from, the nearest first. */
-export function ancestry(members: readonly PackedCandidate[], id: number): Set<number> {
+export function ancestry(candidates: readonly PackedCandidate[], id: number): Set<number> {
   const line = new Set([id]);
-  for (const one of line) for (const parent of members[one].parents) line.add(parent);
+  for (const one of line) for (const parent of candidates[one].parents) line.add(parent);
   return line;
 }
 

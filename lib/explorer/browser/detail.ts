@@ -7,8 +7,8 @@ import type { Folds } from "./folds.ts";
 import { changesOf, nameOf, tallyText } from "./wording.ts";
 
 /** A candidate against each of its parents, and then what made it. */
-export function detailView(run: PackedRun, folds: Folds, member: PackedCandidate): Content {
-  const { id, parents, prompts, matches, exchanges, note } = member;
+export function detailView(run: PackedRun, folds: Folds, candidate: PackedCandidate): Content {
+  const { id, parents, prompts, comparisons, reflections, note } = candidate;
   const named = (node: number) => run.nodes.length > 1 && html`<h5>${run.nodes[node]}</h5>`;
   const whole = () => prompts.map((prompt, node) => [named(node), block(textOf(run, prompt))]);
   if (parents.length === 0) return html`<h4>The prompt</h4>${whole()}`;
@@ -21,48 +21,49 @@ export function detailView(run: PackedRun, folds: Folds, member: PackedCandidate
     });
     return [changed, kept.length > 0 && html`<p class="quiet">Unchanged: ${kept.join(", ")}.</p>`];
   };
-  const byHand = member.origin === "edit" && !note;
+  const byHand = candidate.origin === "edit" && !note;
   const made = [
     folds.fold("The whole prompt", whole),
     html`<h4>What made it</h4>`,
     note && html`<p>${note.replace(/^./, (letter) => letter.toUpperCase())}</p>`,
-    exchanges && exchangesView(run, folds, exchanges),
-    !member.whole && leftOut(run, id),
-    exchanges?.length === 0 &&
+    reflections && reflectionsView(run, folds, reflections),
+    !candidate.complete && leftOut(run, id),
+    reflections?.length === 0 &&
     html`<p class="quiet">${byHand ? "It is a hand edit." : "The reflector had no part in it."}</p>`,
   ];
   return parents.map((parent, i) =>
     // deno-fmt-ignore
     html`<div class="pair"><section class="diff"><h4>What changed from
       <button data-select="${parent}">${nameOf(parent).toLowerCase()}</button></h4>
-      ${diff(run.members[parent])}${i === parents.length - 1 && made}</section>
-      <section class="effect"><h4>What it did</h4><p>${tallyText(run, parent, matches[i])}</p>
-      ${matches[i] && effectView(run, folds, matches[i])}</section></div>`
+      ${diff(run.candidates[parent])}${i === parents.length - 1 && made}</section>
+      <section class="effect"><h4>What it did</h4><p>${tallyText(run, parent, comparisons[i])}</p>
+      ${comparisons[i] && effectView(run, folds, comparisons[i])}</section></div>`
   );
 }
 
-export function effectView(run: PackedRun, folds: Folds, match: ParentComparison): Content {
-  const answers = [{ name: "Before", sheet: match.before }, { name: "After", sheet: match.after }];
-  return changesOf(run, match).map(({ name, pairs }, i) =>
+function effectView(run: PackedRun, folds: Folds, comparison: ParentComparison): Content {
+  const answers = [{ name: "Before", evaluation: comparison.before }, { name: "After", evaluation: comparison.after }];
+  return changesOf(run, comparison).map(({ name, pairs }, i) =>
     pairs.length > 0 && html`<div class="${i === 0 ? "fixed" : "broke"}"><h5>${name} ${pairs.length}</h5>
       ${folds.list(pairs, ({ example }) => exampleView(run, folds, example, answers), 3)}</div>`
   );
 }
 
 /** The exchanges that wrote the prompts come first. Those that led up to them, which may be dozens, are folded away. */
-export function exchangesView(run: PackedRun, folds: Folds, exchanges: readonly PackedReflection[]): Content {
+function reflectionsView(run: PackedRun, folds: Folds, reflections: readonly PackedReflection[]): Content {
   const writes = ({ purpose }: PackedReflection) => purpose === "rewrite" || purpose === "start";
-  const others = exchanges.filter((exchange) => !writes(exchange));
-  const view = (exchange: PackedReflection) => exchangeView(run, folds, exchange);
+  const others = reflections.filter((reflection) => !writes(reflection));
+  const view = (reflection: PackedReflection) => reflectionView(run, folds, reflection);
   return [
-    exchanges.filter(writes).map(view),
+    reflections.filter(writes).map(view),
     others.length > 0 &&
     folds.fold(`${counted(others.length, "other exchange")} with the reflector`, () => folds.list(others, view, 50)),
   ];
 }
 
-export function exchangeView(run: PackedRun, folds: Folds, exchange: PackedReflection): Content {
-  const { purpose, node, evidence, sheet, messages, diagnosis, failure, cut, refused = [], copies = [] } = exchange;
+function reflectionView(run: PackedRun, folds: Folds, reflection: PackedReflection): Content {
+  const { purpose, node, evidence, evaluation, messages, diagnosis, failure, cut, refused = [], copies = [] } =
+    reflection;
   const title = {
     rewrite: "Rewrite",
     start: "First prompt",
@@ -71,7 +72,7 @@ export function exchangeView(run: PackedRun, folds: Folds, exchange: PackedRefle
     example: "Synthetic example",
     target: "Target",
   }[purpose];
-  const answers = sheet === undefined ? [] : [{ name: "Parent", sheet }];
+  const answers = evaluation === undefined ? [] : [{ name: "Parent", evaluation }];
   const examples = () => folds.list(evidence, (example) => exampleView(run, folds, example, answers), 50);
   const turns = (some: typeof messages) =>
     some.map(({ role, text }) => [

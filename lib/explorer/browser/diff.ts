@@ -15,10 +15,12 @@ export function promptChanges(folds: Folds, before: string, after: string): Html
   let old = "";
   let fresh = "";
   const flush = () => {
-    const [from, to] = [old.slice(0, -1), fresh.slice(0, -1)];
+    const from = old.slice(0, -1);
+    const to = fresh.slice(0, -1);
     if (old && fresh) parts.push(changesView(from, to, edits(words(from), words(to))), "\n");
     else parts.push(old && removed(old), fresh && added(fresh));
-    old = fresh = "";
+    old = "";
+    fresh = "";
   };
   changes.forEach((change, i) => {
     // A blank line that both texts share would chop a rewritten passage into pieces.
@@ -35,7 +37,7 @@ export function promptChanges(folds: Folds, before: string, after: string): Html
 }
 
 /** Lines that stay. Of many, only the first two show, and the last two if a change follows. */
-export function unchanged(folds: Folds, text: string, followed: boolean): Content {
+function unchanged(folds: Folds, text: string, followed: boolean): Content {
   const lines = text.split(/(?<=\n)/);
   const hidden = lines.slice(2, followed ? -2 : undefined);
   if (hidden.length < 2 || hidden.join("").length < 300) return text;

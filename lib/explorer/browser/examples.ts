@@ -6,11 +6,11 @@ import { nameOf } from "./wording.ts";
 /** One candidate's outcome on an example, under a name. */
 export interface NamedEvaluation {
   name: string;
-  sheet: number;
+  evaluation: number;
 }
 
 /** A text from the run. A long one shows its two ends, since an answer tends to come last, and the whole in a fold. */
-export function excerpt(run: PackedRun, folds: Folds, text: TextId): Content {
+function excerpt(run: PackedRun, folds: Folds, text: TextId): Content {
   if (text < 0) return html`<span class="quiet">Left out, to keep the page small.</span>`;
   const whole = textOf(run, text);
   const letters = [...whole];
@@ -19,7 +19,7 @@ export function excerpt(run: PackedRun, folds: Folds, text: TextId): Content {
   return [ends, folds.fold("In full", () => block(whole))];
 }
 
-export function scoreView(score: number | null): Html {
+function scoreView(score: number | null): Html {
   if (score === 1) return html`<span class="score right">✓ right</span>`;
   if (score === 0) return html`<span class="score wrong">✗ wrong</span>`;
   return html`<span class="score">${score === null ? "unscored" : Math.floor(1000 * score + 1e-6) / 1000}</span>`;
@@ -30,15 +30,16 @@ export function exampleView(run: PackedRun, folds: Folds, example: number, answe
   const { id, input, target } = run.examples[example];
   // deno-fmt-ignore
   const entry = (name: string, content: Content) => html`<dt>${name}</dt><dd>${content}</dd>`;
-  const replies = answers.map(({ name, sheet }) => {
-    const { examples, scores, replies, feedback, workings } = run.sheets[sheet];
+  const replies = answers.map(({ name, evaluation }) => {
+    const { examples, scores, replies, feedback, earlierOutputs } = run.evaluations[evaluation];
     const row = examples.indexOf(example);
     const score = scores[row];
     if (row < 0) return entry(name, html`<span class="quiet">Not asked: its race ended first.</span>`);
     const texts = [
       excerpt(run, folds, replies[row]),
       feedback[row] > 0 && score !== 1 && html`<div class="quiet">${excerpt(run, folds, feedback[row])}</div>`,
-      workings[row] > 0 && folds.fold("What the earlier nodes gave", () => block(textOf(run, workings[row]))),
+      earlierOutputs[row] > 0 &&
+      folds.fold("What the earlier nodes gave", () => block(textOf(run, earlierOutputs[row]))),
     ];
     return entry(name, [scoreView(score), " ", !run.redacted && texts]);
   });
@@ -48,9 +49,13 @@ export function exampleView(run: PackedRun, folds: Folds, example: number, answe
 }
 
 /** A cell of the grid. */
-export function cellView(run: PackedRun, folds: Folds, { id, sheet }: PackedCandidate, example: number): Content {
-  const wanting = run.sheets[sheet!].replies[run.sheets[sheet!].examples.indexOf(example)] < 0;
-  return [exampleView(run, folds, example, [{ name: nameOf(id), sheet: sheet! }]), wanting && leftOut(run, id)];
+export function cellView(run: PackedRun, folds: Folds, { id, calibration }: PackedCandidate, example: number): Content {
+  const { replies, examples } = run.evaluations[calibration!];
+  const isLeftOut = replies[examples.indexOf(example)] < 0;
+  return [
+    exampleView(run, folds, example, [{ name: nameOf(id), evaluation: calibration! }]),
+    isLeftOut && leftOut(run, id),
+  ];
 }
 
 /** How to see what did not fit. */

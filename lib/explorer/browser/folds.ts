@@ -8,7 +8,9 @@ export class Folds {
   constructor(root: ShadowRoot) {
     root.addEventListener("toggle", ({ target }) => {
       const content = this.#placed.get(target!);
-      if (this.#placed.delete(target!)) this.fill((target as Element).lastElementChild!, content!());
+      if (!content) return;
+      this.#placed.delete(target!);
+      this.fill((target as Element).lastElementChild!, content());
     }, { capture: true });
   }
 

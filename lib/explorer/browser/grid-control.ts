@@ -5,7 +5,7 @@ import { cellWidth, GRID, gridChart, gridOf } from "./grid.ts";
 import { onKeys, pointIn } from "./input.ts";
 
 /**
- * Brings the grid to life, and returns the function that shows a candidate in it. Only the rows in sight are drawn:
+ * Makes the grid answer the mouse and the keys, and returns the function that shows a candidate in it. Only the rows in sight are drawn:
  * the picture stays in place while an empty box of the full height scrolls behind it.
  */
 export function gridControl(
@@ -34,10 +34,12 @@ export function gridControl(
     find(".range").textContent = grid.rows.length > inSight ? range : "";
   };
   const show = (id: number) => {
-    const row = rowOf(selected = id);
+    selected = id;
+    const row = rowOf(id);
     const height = (rows: number) => `${GRID.row * rows}px`;
     find(".rows").style.height = height(grid.rows.length);
-    scroller.style.height = svg.style.height = height(Math.min(inSight, grid.rows.length));
+    scroller.style.height = height(Math.min(inSight, grid.rows.length));
+    svg.style.height = scroller.style.height;
     if (row >= 0) scroller.scrollTop = GRID.row * clamp(top(), row - inSight + 1, row);
     draw();
     folds.fill(readout, column !== undefined && row >= 0 && cellView(run, folds, grid.rows[row], grid.columns[column]));

@@ -12,10 +12,10 @@ export interface ExampleGrid {
   columns: number[];
 }
 
-export function gridOf({ members, sheets, columns }: PackedRun): ExampleGrid {
-  const rows = members.filter(({ sheet }) => sheet !== undefined);
+export function gridOf({ candidates, evaluations, columns }: PackedRun): ExampleGrid {
+  const rows = candidates.filter(({ calibration }) => calibration !== undefined);
   const tallies = Array.from({ length: columns }, (_, example) => ({ example, sum: 0, n: 0 }));
-  for (const { examples, scores } of rows.map(({ sheet }) => sheets[sheet!])) {
+  for (const { examples, scores } of rows.map(({ calibration }) => evaluations[calibration!])) {
     examples.forEach((example, row) => {
       tallies[example].sum += scores[row] ?? 0;
       tallies[example].n += Number(scores[row] !== null);
@@ -32,16 +32,10 @@ export function cellWidth({ columns }: ExampleGrid, width: number): number {
 /** A cell's colour: blue for right, orange for wrong, paler for part marks, and grey for unscored. */
 export function shade(score: number | null): string {
   if (score === null) return `${PALETTE.grey}70`;
-  return [
-    PALETTE.orange,
-    `${PALETTE.orange}a8`,
-    `${PALETTE.orange}58`,
-    `${PALETTE.blue}40`,
-    `${PALETTE.blue}70`,
-    `${PALETTE.blue}b0`,
-  ][
-    score === 0 || score === 1 ? 5 * score : Math.ceil(4 * score)
-  ];
+  if (score === 0) return PALETTE.orange;
+  if (score === 1) return `${PALETTE.blue}b0`;
+  const byQuarter = [`${PALETTE.orange}a8`, `${PALETTE.orange}58`, `${PALETTE.blue}40`, `${PALETTE.blue}70`];
+  return byQuarter[Math.ceil(4 * score) - 1];
 }
 
 /** Some rows of the grid, with a path for each colour. An example that was not asked leaves its cell blank. */
@@ -60,8 +54,8 @@ export function gridChart(
   };
   const columns = new Map(grid.columns.map((example, i) => [example, i]));
   const paths = new Map<string, string>();
-  grid.rows.forEach(({ sheet }, row) => {
-    const { examples, scores } = run.sheets[sheet!];
+  grid.rows.forEach(({ calibration }, row) => {
+    const { examples, scores } = run.evaluations[calibration!];
     scores.map(shade).forEach((color, i) =>
       paths.set(color, (paths.get(color) ?? "") + box(columns.get(examples[i])!, row))
     );
@@ -70,19 +64,19 @@ export function gridChart(
   // deno-fmt-ignore
   const layers = [
     at >= 0 && html`<rect y="${at * GRID.row}" width="${width}" height="${GRID.row}" opacity="0.13"/>`,
-    grid.rows.map((member, row) => rowLabel(run, member, row * GRID.row, row === at)),
+    grid.rows.map((candidate, row) => rowLabel(run, candidate, row * GRID.row, row === at)),
     [...paths].map(([color, path]) => html`<path class="cells" d="${path}" fill="${color}"/>`),
     at >= 0 && column !== undefined && stroke(box(column, at, 1), "currentColor", 2),
   ];
   return html`${layers}`;
 }
 
-export function rowLabel(run: PackedRun, member: PackedCandidate, y: number, bold: boolean): Html {
-  const { id, state, score } = member;
+function rowLabel(run: PackedRun, candidate: PackedCandidate, y: number, bold: boolean): Html {
+  const { id, state, score } = candidate;
   const text = (x: number, anchor: string, text: string | number) =>
     html`<text x="${x}" y="${y + 13}" text-anchor="${anchor}">${text}</text>`;
   const parts = [
-    marks(kindOf(run, member), [{ x: 10, y: y + GRID.row / 2 }], 4),
+    marks(kindOf(run, candidate), [{ x: 10, y: y + GRID.row / 2 }], 4),
     text(20, "start", id === 0 ? "seed" : id),
     text(108, "end", state === "dropped" ? state : percent(score)),
     state === "front" && text(114, "start", "front"),

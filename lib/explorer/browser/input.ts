@@ -15,7 +15,9 @@ export function keepKeys(host: HTMLElement): void {
   const suppress = (on: boolean) => host.toggleAttribute("data-lm-suppress-shortcuts", on);
   suppress(true);
   host.addEventListener("keydown", (event) => {
-    if (suppress(!event.ctrlKey && !event.metaKey)) event.stopPropagation();
+    const isPlain = !event.ctrlKey && !event.metaKey;
+    suppress(isPlain);
+    if (isPlain) event.stopPropagation();
     if (event.key === "Escape") host.closest<HTMLElement>(".jp-Cell")?.focus();
   });
 }
@@ -25,7 +27,7 @@ export function pointIn(element: Element, { clientX, clientY }: MouseEvent): Poi
   return { x: clientX - left, y: clientY - top };
 }
 
-/** The point that is nearest, if any is within a fingertip. */
+/** The point that is nearest, if any is within 24 pixels. */
 export function nearest(points: readonly Point[], to: Point): number | undefined {
   const distances = points.map(({ x, y }) => Math.hypot(x - to.x, y - to.y));
   const least = Math.min(...distances);

@@ -23,7 +23,7 @@ export function xy({ x, y }: Point): string {
   return `${x.toFixed(1)} ${y.toFixed(1)}`;
 }
 
-export function disc({ x, y }: Point, r: number): string {
+function disc({ x, y }: Point, r: number): string {
   return `M${xy({ x: x - r, y })}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 }
 
@@ -53,18 +53,18 @@ export function kindOf({ best }: PackedRun, { id, state }: PackedCandidate): Pac
 /** Every candidate's mark, the best on top, and a ring around the selected one. */
 export function candidateMarks(run: PackedRun, points: readonly Point[], r: number, selected: number): Html {
   // In a crowd, the few that have scores still stand out.
-  const scored = run.members.filter(({ score }) => score !== null).length <= 60 ? 3 : 0;
+  const scored = run.candidates.filter(({ score }) => score !== null).length <= 60 ? 3 : 0;
   const least: Record<string, number> = { best: 4, front: scored, dominated: scored };
   const kinds = (["uncalibrated", "dropped", "dominated", "front", "best"] as const).map((kind) =>
-    marks(kind, points.filter((_, id) => kindOf(run, run.members[id]) === kind), Math.max(r, least[kind] ?? 0))
+    marks(kind, points.filter((_, id) => kindOf(run, run.candidates[id]) === kind), Math.max(r, least[kind] ?? 0))
   );
   return html`${kinds}${stroke(disc(points[selected], Math.max(r, 4) + 3.5), "currentColor", 2)}`;
 }
 
 /** Whether the run makes its choice without calibrating it, so that only batches tell how it goes. */
-export function choosesWithoutCalibrating({ choices, members }: PackedRun): boolean {
-  return choices.some(({ chosen }) => members[chosen].state === "uncalibrated") &&
-    members.some(({ batch }) => batch !== null);
+export function choosesWithoutCalibrating({ choices, candidates }: PackedRun): boolean {
+  return choices.some(({ chosen }) => candidates[chosen].state === "uncalibrated") &&
+    candidates.some(({ batch }) => batch !== null);
 }
 
 /** A key for each mark that the run has, 16 pixels square. */
@@ -76,7 +76,7 @@ export function legend(run: PackedRun): { mark: Html; label: string }[] {
     ["dropped", "dropped"],
     ["uncalibrated", "not calibrated"],
   ] as const;
-  const keys = labels.filter(([kind]) => run.members.some((member) => kindOf(run, member) === kind))
+  const keys = labels.filter(([kind]) => run.candidates.some((candidate) => kindOf(run, candidate) === kind))
     .map(([kind, label]) => ({ mark: marks(kind, [{ x: 8, y: 8 }], 5), label }));
   const batches = { mark: stroke("M0 8h16", PALETTE.grey, 1.5, 1, "4 3"), label: "score on its own batch" };
   return choosesWithoutCalibrating(run) ? [...keys, batches] : keys;

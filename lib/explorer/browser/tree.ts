@@ -12,27 +12,29 @@ export interface TreeLayout {
 }
 
 /** Generations go from left to right. The line of the run's choice takes the top row, and other branches hang below. */
-export function treeLayout({ members, best }: PackedRun): TreeLayout {
-  const places = members.map(() => ({ depth: 0, row: 0 }));
-  const children = members.map((): number[] => []);
+export function treeLayout({ candidates, best }: PackedRun): TreeLayout {
+  const places = candidates.map(() => ({ depth: 0, row: 0 }));
+  const children = candidates.map((): number[] => []);
   // A merge hangs from its deeper parent, so that both its edges point forward.
-  const stems = members.map(({ id, parents }) => {
-    const [stem = 0] = parents.toSorted((a, b) => places[b].depth - places[a].depth);
-    if (id > 0) places[id].depth = places[stem].depth + 1;
-    for (const parent of id > 0 ? new Set([stem, ...parents]) : []) children[parent].push(id);
-    return stem;
+  const mainParents = candidates.map(({ id, parents }) => {
+    const [mainParent = 0] = parents.toSorted((a, b) => places[b].depth - places[a].depth);
+    if (id > 0) places[id].depth = places[mainParent].depth + 1;
+    for (const parent of id > 0 ? new Set([mainParent, ...parents]) : []) children[parent].push(id);
+    return mainParent;
   });
-  const weights = members.map(({ id }) => id === best ? 2 * members.length : 1);
-  for (let id = members.length - 1; id > 0; id--) weights[stems[id]] += weights[id];
+  const weights = candidates.map(({ id }) => id === best ? 2 * candidates.length : 1);
+  for (let id = candidates.length - 1; id > 0; id--) weights[mainParents[id]] += weights[id];
 
   const generations: number[][] = [];
-  for (const waiting = [0]; waiting.length > 0;) {
+  const waiting = [0];
+  while (waiting.length > 0) {
     const id = waiting.pop()!;
-    const generation = generations[places[id].depth] ??= [];
-    places[id].row = Math.max(places[stems[id]].row, (places[generation.at(-1) ?? -1]?.row ?? -1) + 1);
+    generations[places[id].depth] ??= [];
+    const generation = generations[places[id].depth];
+    places[id].row = Math.max(places[mainParents[id]].row, (places[generation.at(-1) ?? -1]?.row ?? -1) + 1);
     generation.push(id);
     children[id].sort((a, b) => weights[b] - weights[a]);
-    waiting.push(...children[id].filter((child) => stems[child] === id).reverse());
+    waiting.push(...children[id].filter((child) => mainParents[child] === id).reverse());
   }
   return { places, generations, children };
 }
@@ -47,30 +49,30 @@ export function treeChart(run: PackedRun, { places, generations }: TreeLayout, w
   const points = places.map(({ depth, row }) => ({ x: 22 + depth * dx, y: top + row * dy }));
   const edges = (ids: Iterable<number>) =>
     [...ids].flatMap((id) =>
-      run.members[id].parents.map((parent) => {
+      run.candidates[id].parents.map((parent) => {
         const from = points[parent];
         const to = points[id];
         const x = to.x - dx / 2;
         return `M${xy(from)}C${xy({ x, y: from.y })} ${xy({ x, y: to.y })} ${xy(to)}`;
       })
     ).join("");
-  const numbers = r >= 8 && run.members.map((member) => {
-    const kind = kindOf(run, member);
-    const { x, y } = points[member.id];
+  const numbers = r >= 8 && run.candidates.map((candidate) => {
+    const kind = kindOf(run, candidate);
+    const { x, y } = points[candidate.id];
     const size = Math.min(12, r + 1);
     const fill = kind === "best" ? "#1b1e23" : kind === "front" ? "#fff" : "currentColor";
     // deno-fmt-ignore
     return html`<text x="${x}" y="${y + 0.35 * size}" text-anchor="middle" font-size="${size}"
-      fill="${fill}">${member.id}</text>`;
+      fill="${fill}">${candidate.id}</text>`;
   });
-  const scores = dx >= 44 && dy >= 46 && run.members.map(({ id, score }) =>
+  const scores = dx >= 44 && dy >= 46 && run.candidates.map(({ id, score }) =>
     // deno-fmt-ignore
     score !== null && html`<text x="${points[id].x}" y="${points[id].y - r - 9}" text-anchor="middle" font-size="11"
       opacity="0.75">${percent(score)}</text>`
   );
   const layers = [
-    stroke(edges(run.members.keys()), PALETTE.grey, r < 3 ? 0.6 : 1.2, 0.55),
-    stroke(edges(ancestry(run.members, selected)), "currentColor", 2, 0.8),
+    stroke(edges(run.candidates.keys()), PALETTE.grey, r < 3 ? 0.6 : 1.2, 0.55),
+    stroke(edges(ancestry(run.candidates, selected)), "currentColor", 2, 0.8),
     candidateMarks(run, points, r, selected),
     numbers,
     scores,
@@ -83,7 +85,7 @@ export function treeMove(run: PackedRun, tree: TreeLayout, id: number, key: stri
   const generation = tree.generations[tree.places[id].depth];
   const at = generation.indexOf(id);
   const moves: Record<string, number> = {
-    ArrowLeft: run.members[id].parents[0] ?? id,
+    ArrowLeft: run.candidates[id].parents[0] ?? id,
     ArrowRight: tree.children[id][0] ?? id,
     ArrowUp: generation[at - 1] ?? id,
     ArrowDown: generation[at + 1] ?? id,

@@ -6,10 +6,10 @@ export function nameOf(id: number): string {
 }
 
 /** The run in a sentence or two. */
-export function summary({ members, best }: PackedRun): string {
-  const [seed] = members;
-  const { score } = members[best];
-  const count = counted(members.length, "candidate");
+export function summary({ candidates, best }: PackedRun): string {
+  const [seed] = candidates;
+  const { score } = candidates[best];
+  const count = counted(candidates.length, "candidate");
   if (seed.score === null) return "The run has no steps yet.";
   const start = `${count}. The seed scores ${percent(seed.score)} on calibration`;
   if (best === 0) return `${start}, and is the run's choice.`;
@@ -26,17 +26,15 @@ export function caveat({ redacted }: PackedRun): string {
 /** How a candidate fared. */
 export function standingText(
   run: PackedRun,
-  { state, score, sheet, trial, accepted, batch, id }: PackedCandidate,
+  { state, score, calibration, trial, accepted, batch, id }: PackedCandidate,
 ): string {
-  if (sheet !== undefined) {
-    const { scores } = run.sheets[sheet];
+  if (calibration !== undefined) {
+    const { scores } = run.evaluations[calibration];
     const n = scores.filter((score) => score !== null).length;
     const unscored = scores.length > n ? ` (${scores.length - n} more unscored)` : "";
-    return state === "dropped"
-      ? `It was dropped with ${n} of ${
-        counted(run.columns, "calibration example")
-      } scored${unscored}, so it has no score.`
-      : `It scores ${percent(score)} on ${counted(n, "calibration example")}${unscored}.`;
+    if (state !== "dropped") return `It scores ${percent(score)} on ${counted(n, "calibration example")}${unscored}.`;
+    const all = counted(run.columns, "calibration example");
+    return `It was dropped with ${n} of ${all} scored${unscored}, so it has no score.`;
   }
   if (trial) {
     const outdone = trial.passed && !accepted ? ", but another child was preferred" : "";
@@ -49,11 +47,13 @@ export function standingText(
 
 /** The examples on which a child did better and worse than a parent, the largest change first. */
 export function changesOf(
-  { sheets }: PackedRun,
+  { evaluations }: PackedRun,
   { before, after }: ParentComparison,
 ): { name: string; pairs: ScorePair[] }[] {
-  const pairs = pairsOf(sheets[before], sheets[after]).sort((a, b) => Math.abs(b.gain) - Math.abs(a.gain));
-  const whole = [before, after].every((sheet) => sheets[sheet].scores.every((score) => !score || score === 1));
+  const pairs = pairsOf(evaluations[before], evaluations[after]).sort((a, b) => Math.abs(b.gain) - Math.abs(a.gain));
+  const whole = [before, after].every((evaluation) =>
+    evaluations[evaluation].scores.every((score) => !score || score === 1)
+  );
   return [
     { name: whole ? "Fixed" : "Better on", pairs: pairs.filter(({ gain }) => gain > 0) },
     { name: whole ? "Broke" : "Worse on", pairs: pairs.filter(({ gain }) => gain < 0) },
@@ -61,11 +61,13 @@ export function changesOf(
 }
 
 /** What a child fixed and broke, in a sentence. */
-export function tallyText(run: PackedRun, parent: number, match: ParentComparison | null): string {
+export function tallyText(run: PackedRun, parent: number, comparison: ParentComparison | null): string {
   const name = nameOf(parent).toLowerCase();
-  if (!match) return `It was never scored on the same examples as ${name}.`;
-  const n = pairsOf(run.sheets[match.before], run.sheets[match.after]).length;
-  const examples = match.on === "trial" ? `${counted(n, "example")} in its trial` : counted(n, "calibration example");
-  const counts = changesOf(run, match).map(({ name, pairs }) => `${name.toLowerCase()} ${pairs.length}`);
+  if (!comparison) return `It was never scored on the same examples as ${name}.`;
+  const n = pairsOf(run.evaluations[comparison.before], run.evaluations[comparison.after]).length;
+  const examples = comparison.on === "trial"
+    ? `${counted(n, "example")} in its trial`
+    : counted(n, "calibration example");
+  const counts = changesOf(run, comparison).map(({ name, pairs }) => `${name.toLowerCase()} ${pairs.length}`);
   return `Against ${name}: ${counts.join(" and ")} of ${examples}.`;
 }
