@@ -4,8 +4,9 @@ import { mean } from "simple-statistics";
 import { atMost, type Figure } from "./figure.ts";
 import { type Point, runOurs } from "./ours.ts";
 import { busySeconds, LATENCIES, type Latency, slotUse, type Terms } from "./pool.ts";
+import { GEPA, pythonWith } from "./python.ts";
 import { type Axis, type Course, meanEnd, type Pair, reach, share, shareInterval } from "./reach.ts";
-import { installGepa, runAx, runGepa } from "./rivals.ts";
+import { runAx, runGepa } from "./rivals.ts";
 import { type Server, startServer } from "./server.ts";
 import { KINDS, world } from "./world.ts";
 
@@ -13,7 +14,7 @@ import { KINDS, world } from "./world.ts";
 const SEEDS = 12, AX_SEEDS = 2, AT_ONCE = 10;
 
 export default async function (seeds = SEEDS): Promise<Figure[]> {
-  await installGepa();
+  await pythonWith([GEPA]);
   await using server = await startServer();
   // Calls do not depend on latency, so each latency has seeds of its own: the even ones, and the odd.
   const grid = Array.from(

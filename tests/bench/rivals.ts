@@ -1,15 +1,10 @@
 // The other optimizers, each in a process of its own.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { succeed } from "../../lib/cli/jupyter.ts";
 import { resultOf, start } from "./child.ts";
 import type { Point } from "./ours.ts";
 import { SLOTS, type Terms } from "./pool.ts";
+import { PYTHON } from "./python.ts";
 import { SEED_PROMPT, world } from "./world.ts";
-
-const GEPA = "gepa==0.1.4", VENV = fileURLToPath(new URL("../../.venv-bench", import.meta.url));
-const PYTHON = join(VENV, Deno.build.os === "windows" ? "Scripts/python.exe" : "bin/python");
 
 function order(url: string, { kind, seed }: Terms) {
   const { train, calibration } = world(kind, seed).data;
@@ -18,15 +13,6 @@ function order(url: string, { kind, seed }: Terms) {
 
 /** What a client is told. */
 export type Order = ReturnType<typeof order>;
-
-/** Installs gepa in .venv-bench, unless it is there. */
-export async function installGepa() {
-  if (existsSync(join(VENV, GEPA))) return;
-  console.error(`Installing ${GEPA} in ${VENV}`);
-  await succeed(Deno.build.os === "windows" ? "python" : "python3", ["-m", "venv", VENV]);
-  await succeed(PYTHON, ["-m", "pip", "install", "--quiet", GEPA]);
-  await Deno.writeTextFile(join(VENV, GEPA), "");
-}
 
 export function runGepa(url: string, terms: Terms) {
   const args = [fileURLToPath(new URL("gepa_client.py", import.meta.url)), JSON.stringify(order(url, terms))];

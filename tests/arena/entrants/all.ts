@@ -1,0 +1,7 @@
+import type { Entrant } from "../entrant.ts";
+import { pasted, seed, turns } from "./baselines.ts";
+import { gepa, mipro } from "./peers.ts";
+import { race } from "./race.ts";
+
+/** In the order that they run, the cheapest first. */
+export const ENTRANTS: readonly Entrant[] = [seed, pasted, turns, race, gepa, mipro];

@@ -1,0 +1,25 @@
+import { openRun, type Optimizer, type Run } from "reflectory";
+import type { Contest } from "../entrant.ts";
+
+/** A run must have a test set, and this one is never asked. */
+const NO_TEST = [{ id: "none", input: "The arena keeps the test rows." }];
+
+/** Runs one of the library's optimizers until it ends or the budget does, and gives its best candidate. */
+export async function search(contest: Contest, optimizer: Optimizer): Promise<Run["best"]> {
+  const { task, train, calibration, terms, models } = contest;
+  // A search that was broken off starts again, and finds its replies in the arena's cache.
+  const folder = await Deno.makeTempDir({ prefix: "reflectory-arena-" });
+  try {
+    const run = await openRun(folder, {
+      task,
+      data: { train, calibration, test: NO_TEST },
+      optimizer,
+      model: models.task,
+      reflector: models.reflector,
+      seed: terms.seed,
+    });
+    return (await run.finish()).best;
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
