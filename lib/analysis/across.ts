@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { type ColumnTable, from } from "arquero";
 import { RunRecord } from "../run/record.ts";
 import type { StudyRecord } from "../study/record.ts";
+import { checkOptions } from "../text/options.ts";
 import { sentencesOf } from "../text/sentences.ts";
 import { testScores } from "./curve.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
@@ -37,9 +38,8 @@ export function namedRuns(given: RunCollection): NamedRun[] {
     throw new TypeError("Expected a run, a list of runs, runs by name, or a study");
   }
   const choices = [list.map((run) => run.settings.optimizer.name), list.map((run) => basename(run.folder))];
-  const names = !Array.isArray(runs)
-    ? Object.keys(runs)
-    : choices.find((names) => new Set(names).size === list.length) ?? list.map((run) => run.folder);
+  const distinctNames = choices.find((names) => new Set(names).size === list.length) ?? list.map((run) => run.folder);
+  const names = Array.isArray(runs) ? distinctNames : Object.keys(runs);
   return list.map((run, i) => ({ name: names[i], task: null, optimizer: run.settings.optimizer.name, run }));
 }
 
@@ -75,7 +75,9 @@ export function lengthTable(runs: RunCollection): ColumnTable {
  * A row for each sentence in the runs' best prompts, with the runs that have it or nearly it, the most shared first.
  * Only prompts of the same task and node are compared.
  */
-export function sharedTable(runs: RunCollection, { similarity }: { similarity?: number } = {}): ColumnTable {
+export function sharedTable(runs: RunCollection, options: { similarity?: number } = {}): ColumnTable {
+  checkOptions("sharedTable()", options, ["similarity"]);
+  const { similarity } = options;
   const least = checkLikeness(similarity);
   const said = namedRuns(runs).flatMap(({ name, task, run }) =>
     Object.entries(run.best.prompts).flatMap(([node, prompt]) => {

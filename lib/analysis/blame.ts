@@ -4,6 +4,7 @@ import type { Candidate, Step } from "../optimizers/step.ts";
 import { copiedSpans } from "../reflection/copies.ts";
 import { marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, type RunRecord, tunedNodes } from "../run/record.ts";
+import { checkOptions } from "../text/options.ts";
 import { sentencesOf } from "../text/sentences.ts";
 import { STOP_WORDS } from "../text/stop-words.ts";
 import { wordsOf } from "../text/words.ts";
@@ -24,7 +25,9 @@ interface SentenceOrigin {
  * A row for each sentence of a run's best prompt: the step that put those words there, and the examples that the
  * reflector was shown then. For a sentence that was reworded or brought back, the `first…` columns tell where it began.
  */
-export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {}): ColumnTable {
+export function blameTable(run: RunRecord, options: PromptChoice = {}): ColumnTable {
+  checkOptions("blameTable()", options, ["candidate", "node"]);
+  const { candidate, node } = options;
   const chosen = candidateOf(run, candidate);
   const { candidates, steps } = run;
   const stepOf = new Map(steps.flatMap((step) => step.candidates.map(({ id }) => [id, step])));
@@ -64,8 +67,10 @@ export function blameTable(run: RunRecord, { candidate, node }: PromptChoice = {
 function tracer(candidates: readonly Candidate[], node: string): (id: number, text: string) => SentenceOrigin {
   const sets: Set<string>[] = [];
   const known = new Map<string, SentenceOrigin>();
-  const said = (id: number) =>
+  const sentencesIn = (id: number) => {
     sets[id] ??= new Set(sentencesOf(candidates[id].prompts[node]).map(({ text }) => spaced(text)));
+    return sets[id];
+  };
   const trace = (id: number, text: string): SentenceOrigin => {
     const key = `${id} ${text}`;
     if (!known.has(key)) known.set(key, follow(id, text));
@@ -74,16 +79,18 @@ function tracer(candidates: readonly Candidate[], node: string): (id: number, te
   const follow = (candidate: number, text: string): SentenceOrigin => {
     const { parents } = candidates[candidate];
     if (parents.length === 0) return { candidate, text, change: "seed" };
-    const inherited = parents.filter((id) => said(id).has(text)).map((id) => trace(id, text));
+    const inherited = parents.filter((id) => sentencesIn(id).has(text)).map((id) => trace(id, text));
     if (inherited.length > 0) return inherited.reduce((a, b) => b.candidate < a.candidate ? b : a);
 
     const ancestors = new Set(parents);
     for (const id of ancestors) for (const parent of candidates[id].parents) ancestors.add(parent);
-    const holder = ancestors.values().find((id) => said(id).has(text));
+    const holder = ancestors.values().find((id) => sentencesIn(id).has(text));
     if (holder !== undefined) return { candidate, text, change: "restored", earlier: trace(holder, text) };
 
-    const alike = likeness([candidate, ...parents].flatMap((id) => [...said(id)]));
-    const gone = parents.flatMap((id) => [...said(id).difference(said(candidate))].map((text) => ({ id, text })));
+    const alike = likeness([candidate, ...parents].flatMap((id) => [...sentencesIn(id)]));
+    const gone = parents.flatMap((id) =>
+      [...sentencesIn(id).difference(sentencesIn(candidate))].map((text) => ({ id, text }))
+    );
     const was = closest(gone, (old) => alike(text, old.text), REWORDED);
     return { candidate, text, change: was ? "reworded" : "added", earlier: was && trace(was.id, was.text) };
   };

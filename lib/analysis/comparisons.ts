@@ -57,7 +57,8 @@ export function differenceTable(results: ColumnTable, pairs?: readonly (readonly
     ["first", "second", ...tasks, "mean", "wins", "of"],
     (pairs ?? all).map(([first, second]) => {
       const leads = tasks.map((task) => {
-        const [a, b] = [at(first, task), at(second, task)];
+        const a = at(first, task);
+        const b = at(second, task);
         return a === null || b === null ? null : a - b;
       });
       const known = leads.filter((lead) => lead !== null);

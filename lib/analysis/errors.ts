@@ -5,6 +5,7 @@ import { History } from "../optimizers/history.ts";
 import { isScored, type Outcome } from "../optimizers/step.ts";
 import type { RunRecord } from "../run/record.ts";
 import { digest } from "../text/digest.ts";
+import { checkOptions } from "../text/options.ts";
 import { namedRuns, type RunCollection } from "./across.ts";
 import { meanOf } from "./rows.ts";
 
@@ -19,10 +20,9 @@ export interface ErrorTableOptions {
 const COLUMNS = ["run", "value", "n", "errors", "rate", "mean", "seedErrors", "fixed", "broken", "examples"];
 
 /** A row for each run and each kind of example: the best prompt's errors, and how they differ from the seed's. */
-export function errorTable(
-  runs: RunCollection,
-  { by = "target", split = "calibration" }: ErrorTableOptions = {},
-): ColumnTable {
+export function errorTable(runs: RunCollection, options: ErrorTableOptions = {}): ColumnTable {
+  checkOptions("errorTable()", options, ["by", "split"]);
+  const { by = "target", split = "calibration" } = options;
   if (split !== "calibration" && split !== "test") {
     throw new RangeError(`'split' must be "calibration" or "test": received ${split}`);
   }
@@ -45,7 +45,8 @@ export function errorTable(
         const wrong = ids.filter((id) => !isSuccess(best.get(id)!));
         const both = ids.filter((id) => seed.has(id));
         const before = both.filter((id) => !isSuccess(seed.get(id)!));
-        const [now, then] = [new Set(wrong), new Set(before)];
+        const wrongNow = new Set(wrong);
+        const wrongBefore = new Set(before);
         return {
           run: name,
           value: members[0].value,
@@ -54,8 +55,8 @@ export function errorTable(
           rate: wrong.length / ids.length,
           mean: meanOf(ids.map((id) => best.get(id)!.score)),
           seedErrors: before.length,
-          fixed: then.difference(now).size,
-          broken: both.filter((id) => now.has(id) && !then.has(id)).length,
+          fixed: wrongBefore.difference(wrongNow).size,
+          broken: both.filter((id) => wrongNow.has(id) && !wrongBefore.has(id)).length,
           examples: wrong,
         };
       });

@@ -31,7 +31,10 @@ export function closest<T>(items: Iterable<T>, measure: (item: T) => number, lea
   let most = least - 1e-12;
   for (const item of items) {
     const value = measure(item);
-    if (value > most) [best, most] = [item, value];
+    if (value > most) {
+      best = item;
+      most = value;
+    }
   }
   return best;
 }

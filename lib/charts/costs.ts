@@ -2,12 +2,15 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { type CostRow, meanCost } from "../analysis/costs.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
-import { type Caption, COLORS, type Figure, figure, type Panel, widest } from "./figure.ts";
+import { type Caption, checkCaption } from "./caption.ts";
+import { COLORS, type Figure, figure, type Panel, widest } from "./figure.ts";
 
 const compact = (n: number) => n.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** Each optimizer's test score beside its cost in tokens, a row of panels for each task, from `costTable(study)`. */
-export function costChart(costs: ColumnTable, { source, title = "Scores, and what they cost" }: Caption = {}): Figure {
+export function costChart(costs: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("costChart()", caption);
+  const { source, title = "Scores, and what they cost" } = caption;
   const rows = rowsOf<CostRow>(costs, "optimizer", "task", "score", "trainingTokens", "inferenceTokens");
   const labels = 12 + widest(distinct(rows, "optimizer"));
   const panels = distinct(rows, "task").flatMap((task) => {

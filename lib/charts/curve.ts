@@ -2,13 +2,13 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import type { CurvePoint } from "../analysis/curve.ts";
 import { rowsOf } from "../analysis/rows.ts";
-import { type Caption, CENTRED, COLORS, DASHES, type Figure, figure, scoreDomain, SYMBOLS } from "./figure.ts";
+import { type Caption, checkCaption } from "./caption.ts";
+import { CENTRED, COLORS, DASHES, type Figure, figure, scoreDomain, SYMBOLS } from "./figure.ts";
 
 /** A run's calibration and test scores by iteration, from its `curveTable()`. */
-export function curveChart(
-  curve: ColumnTable,
-  { source, title = "Each candidate's calibration and test score" }: Caption = {},
-): Figure {
+export function curveChart(curve: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("curveChart()", caption);
+  const { source, title = "Each candidate's calibration and test score" } = caption;
   const rows = rowsOf<CurvePoint>(curve, "iteration", "calibration", "test", "best");
   const last = Math.max(1, ...rows.map(({ iteration }) => iteration));
   const best = rows.filter(({ best }) => best);

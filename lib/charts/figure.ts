@@ -4,6 +4,7 @@ import { sum } from "simple-statistics";
 import { displayAs } from "../output/kernel.ts";
 import { replaceFile } from "../store/files.ts";
 import { picture } from "../text/html.ts";
+import type { Caption } from "./caption.ts";
 import { FONTS, toPanel, xmlText } from "./svg.ts";
 
 /** A chart that stands alone. A cell that ends in one shows it. */
@@ -26,13 +27,6 @@ export interface LegendKey {
   dash?: string;
   symbol?: Plot.SymbolName;
   hollow?: boolean;
-}
-
-/** The words above a chart. */
-export interface Caption {
-  title?: string;
-  /** Whose numbers these are. */
-  source?: string;
 }
 
 /** What surrounds the panels. */
@@ -101,12 +95,14 @@ export const HALO = { fill: "currentColor", stroke: "#fff" } as const;
 
 /** A generous guess at a label's width in pixels, as there is no browser to measure it. */
 export function textWidth(text: string, size: number = 12): number {
-  return size *
-    sum(
-      [...text].map((letter) =>
-        /[ilj.,:;()' -]/.test(letter) ? 0.34 : /[a-z\d]/.test(letter) ? 0.58 : letter < "\u2e80" ? 0.74 : 1
-      ),
-    );
+  return size * sum([...text].map(letterWidth));
+}
+
+/** As a share of the font's size. Chinese, Japanese and Korean letters are square. */
+function letterWidth(letter: string): number {
+  if (/[ilj.,:;()' -]/.test(letter)) return 0.34;
+  if (/[a-z\d]/.test(letter)) return 0.58;
+  return letter < "\u2e80" ? 0.74 : 1;
 }
 
 /** The width of the longest of some labels. */
@@ -128,9 +124,8 @@ export function figure(
   let y = 0;
   const write = (text: string, size: number, style: string) => {
     for (const line of wrapped(text.split(" "), (word) => textWidth(`${word} `, size), width)) {
-      parts.push(
-        `<text y="${(y += size + 4) - 4}" font-size="${size}" ${style}>${xmlText(line.join(" "))}</text>`,
-      );
+      y += size + 4;
+      parts.push(`<text y="${y - 4}" font-size="${size}" ${style}>${xmlText(line.join(" "))}</text>`);
     }
   };
   const place = (panel: Panel, x: number) => parts.push(toPanel({ ...panel, title: undefined }, x, y));
@@ -143,25 +138,25 @@ export function figure(
     y += panel.height;
   }
   for (const row of rows) {
-    const top = y += row.some(({ title }) => title) ? row === rows[0] ? 24 : 34 : 4;
+    const roomForTitles = row === rows[0] ? 24 : 34;
+    y += row.some(({ title }) => title) ? roomForTitles : 4;
     let x = 0;
     for (const panel of row) {
       place(panel, x);
       const middle = x + (panel.width + (panel.marginLeft ?? 0) - (panel.marginRight ?? 0)) / 2;
       const style = 'font-size="13" font-weight="bold" text-anchor="middle"';
-      if (panel.title) parts.push(`<text x="${middle}" y="${top - 5}" ${style}>${xmlText(panel.title)}</text>`);
+      if (panel.title) parts.push(`<text x="${middle}" y="${y - 5}" ${style}>${xmlText(panel.title)}</text>`);
       x += panel.width;
     }
     y += Math.max(...row.map(({ height }) => height));
   }
   const [across, down] = [width, Math.ceil(y)].map((side) => side + 2 * EDGE);
   const description = [title, source, note].filter(Boolean).join(". ");
+  const body = parts.join("");
   const svg =
     `<svg xmlns="http://www.w3.org/2000/svg" width="${across}" height="${down}" viewBox="0 0 ${across} ${down}" ` +
     `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${xmlText(description)}</title>` +
-    `<rect width="100%" height="100%" fill="#fff"/><g transform="translate(${EDGE} ${EDGE})">${
-      parts.join("")
-    }</g></svg>\n`;
+    `<rect width="100%" height="100%" fill="#fff"/><g transform="translate(${EDGE} ${EDGE})">${body}</g></svg>\n`;
   return displayAs(standalone(svg), () => ({ html: picture(svg, description), text: description }));
 }
 

@@ -4,8 +4,8 @@ import { correlation, gridOf } from "../analysis/comparisons.ts";
 import type { ResultRow } from "../analysis/results.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
 import { counted, points } from "../text/numbers.ts";
+import { type Caption, checkCaption } from "./caption.ts";
 import {
-  type Caption,
   CENTRED,
   correlationSuffix,
   domainWithZero,
@@ -19,10 +19,9 @@ import { intervalPanels } from "./intervals.ts";
 import { stylesOf } from "./styles.ts";
 
 /** Each run's calibration gain against its test gain, from a table of results. */
-export function transferChart(
-  results: ColumnTable,
-  { source, title = "Calibration gain against test gain" }: Caption = {},
-): Figure {
+export function transferChart(results: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("transferChart()", caption);
+  const { source, title = "Calibration gain against test gain" } = caption;
   const rows = rowsOf<ResultRow>(results, "task", "calibrationGain", "gain", "changed")
     .filter(({ calibrationGain, gain }) => calibrationGain !== null && gain !== null);
   const domain = domainWithZero(rows.flatMap(({ calibrationGain, gain }) => [calibrationGain, gain]));
@@ -73,16 +72,14 @@ const MEASURES: Record<string, string> = {
 };
 
 /** A column of the results, by default the test gain, for each optimizer and task. Seeds are averaged. */
-export function heatmapChart(
-  results: ColumnTable,
-  { column = "gain", source, title }: Caption & { column?: string } = {},
-): Figure {
+export function heatmapChart(results: ColumnTable, options: Caption & { column?: string } = {}): Figure {
+  checkCaption("heatmapChart()", options, ["column"]);
+  const { column = "gain", source, title } = options;
   const { optimizers, tasks, at } = gridOf(results, column);
   const styleOf = stylesOf(optimizers);
   const changes = gridOf(results, ({ changed }) => Number(changed ?? true));
-  const cells = optimizers.flatMap((optimizer) =>
-    tasks.map((task) => ({ optimizer, task, value: at(optimizer, task)! }))
-  )
+  const cells = optimizers
+    .flatMap((optimizer) => tasks.map((task) => ({ optimizer, task, value: at(optimizer, task)! })))
     .filter(({ value }) => value !== null);
   const most = Math.max(1e-9, ...cells.map(({ value }) => Math.abs(value)));
   const signed = /gain$|^gap$/i.test(column);
@@ -117,10 +114,9 @@ export function heatmapChart(
 const KEPT: LegendKey = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
 
 /** Each run's test gain with its 95% interval, in a panel for each task. */
-export function gainChart(
-  results: ColumnTable,
-  { source, title = "Test gains, with 95% intervals" }: Caption = {},
-): Figure {
+export function gainChart(results: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("gainChart()", caption);
+  const { source, title = "Test gains, with 95% intervals" } = caption;
   type Row = ResultRow & { seed?: number };
   const all = rowsOf<Row>(results, "optimizer", "task", "gain", "low", "high", "holm", "changed");
   const styleOf = stylesOf(distinct(all, "optimizer"));
@@ -131,8 +127,7 @@ export function gainChart(
     panel: row.task,
     key: row.changed ? undefined : KEPT,
   }));
-  const note = `Each interval is for one run alone. Holm's adjustment allows for there being ${
-    counted(rows.length, "run")
-  }.`;
+  const runs = counted(rows.length, "run");
+  const note = `Each interval is for one run alone. Holm's adjustment allows for there being ${runs}.`;
   return intervalPanels(rows, "Test gain (points)", { title, source, note });
 }

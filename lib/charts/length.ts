@@ -2,10 +2,13 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import type { LengthRow } from "../analysis/across.ts";
 import { distinct, rowsOf } from "../analysis/rows.ts";
-import { type Caption, CENTRED, type Figure, figure, keysFor, type Panel, scoreDomain } from "./figure.ts";
+import { type Caption, checkCaption } from "./caption.ts";
+import { CENTRED, type Figure, figure, keysFor, type Panel, scoreDomain } from "./figure.ts";
 
 /** Each candidate's calibration score against its length, a panel for each task, from `lengthTable()`. */
-export function lengthChart(lengths: ColumnTable, { source, title = "Length against score" }: Caption = {}): Figure {
+export function lengthChart(lengths: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("lengthChart()", caption);
+  const { source, title = "Length against score" } = caption;
   const rows = rowsOf<LengthRow>(lengths, "run", "task", "optimizer", "words", "calibration", "best")
     .filter(({ calibration }) => calibration !== null)
     .map((row) => ({ ...row, score: 100 * row.calibration!, series: row.task === null ? row.run : row.optimizer }));

@@ -9,19 +9,20 @@ const BLUE = "#3b6fd4";
 /** Each calibrated candidate's score by iteration, under the line of the best so far. */
 export function progressChart({ candidates, steps, iterations, data }: RunRecord): Html | undefined {
   if (steps.length === 0) return undefined;
-  const dots = [
-    ...new Map(
-      steps.flatMap(({ kind, iteration, accepted, note }) =>
-        (kind === "seed" ? [0] : accepted).map((id) => [id, { ...candidates[id], iteration, note }] as const)
-      ).reverse(),
-    ).values(),
-  ].filter(({ score, dropped }) => score !== null && !dropped);
+  const arrivals = steps.flatMap(({ kind, iteration, accepted, note }) =>
+    (kind === "seed" ? [0] : accepted).map((id) => ({ ...candidates[id], iteration, note }))
+  );
+  // Reversed, so that a candidate that was accepted twice stands where it first was.
+  const firstArrivals = new Map(arrivals.toReversed().map((arrival) => [arrival.id, arrival]));
+  const dots = [...firstArrivals.values()].filter(({ score, dropped }) => score !== null && !dropped);
   const best = steps.map(({ iteration, chosen }) => ({ iteration, score: candidates[chosen].score! }));
   const scores = dots.map(({ score }) => score!);
   const last = Math.max(iterations, 1);
   const y = (row: { score: number | null }) => 100 * row.score!;
-  const nameOf = ({ id, origin, note }: typeof dots[number]) =>
-    id === 0 ? "seed" : origin === "edit" ? `${id} (${note ? "pruned" : "yours"})` : id;
+  const nameOf = ({ id, origin, note }: typeof dots[number]) => {
+    if (id === 0) return "seed";
+    return origin === "edit" ? `${id} (${note ? "pruned" : "yours"})` : id;
+  };
   const isPartial = ({ n, unscored }: typeof dots[number]) => n + unscored < data.calibration.length;
   const dot = { x: "iteration", y, r: 4, stroke: BLUE, fill: "#fff" };
   const partial = dots.filter(isPartial);

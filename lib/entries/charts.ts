@@ -7,4 +7,5 @@ export { lengthChart } from "../charts/length.ts";
 export { exportRun } from "../display/report.ts";
 export { provenance } from "../display/study.ts";
 
-export type { Caption, Figure } from "../charts/figure.ts";
+export type { Caption } from "../charts/caption.ts";
+export type { Figure } from "../charts/figure.ts";

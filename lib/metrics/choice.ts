@@ -1,8 +1,11 @@
 import { targetText } from "../examples/example.ts";
+import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted, targetOf } from "./metric.ts";
 
 /** 1 if the reply chooses the option whose letter is the target. */
-export function multipleChoice({ letters = "ABCDEFGHIJ" }: { letters?: string } = {}): Metric {
+export function multipleChoice(options: { letters?: string } = {}): Metric {
+  checkOptions("multipleChoice()", options, ["letters"]);
+  const { letters = "ABCDEFGHIJ" } = options;
   if (!/^[A-Z]{2,}$/.test(letters)) {
     throw new RangeError(`'letters' must be capitals, such as "ABCD": received ${letters}`);
   }
@@ -35,10 +38,9 @@ function chosenLetter(reply: string, letters: string): string | undefined {
   const last = (pattern: string, flags = "") => [...text.matchAll(new RegExp(pattern, `g${flags}`))].at(-1)?.[1];
   const bracketed = new Set(text.match(new RegExp(String.raw`(?<=\()[${letters}](?=\))`, "g")));
   const listed = text.match(new RegExp(String.raw`^\(?[${letters}][).:] `, "gm"))?.length ?? 0;
-  return (last(`(?:${lead})${letter}`) ??
-    last(String.raw`(?:^|\n|answer(?: is|:) |option )\(?([${letters}])[).]*$`, "i") ??
-    (listed <= 1 && bracketed.size <= 1
-      ? last(String.raw`^\(?([${letters}])(?:[).:]\s|\n)`) ?? [...bracketed][0]
-      : undefined))
-    ?.toUpperCase();
+  const stated = last(`(?:${lead})${letter}`) ??
+    last(String.raw`(?:^|\n|answer(?: is|:) |option )\(?([${letters}])[).]*$`, "i");
+  if (stated) return stated.toUpperCase();
+  if (listed > 1 || bracketed.size > 1) return undefined;
+  return last(String.raw`^\(?([${letters}])(?:[).:]\s|\n)`) ?? [...bracketed][0];
 }

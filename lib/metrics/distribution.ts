@@ -1,6 +1,7 @@
 import { sum } from "simple-statistics";
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
+import { checkOptions } from "../text/options.ts";
 import { aggregate, type Metric, TOLERANCE } from "./metric.ts";
 import { shapedTarget } from "./target.ts";
 
@@ -23,7 +24,9 @@ const distribution = z.union([
  * in SubPOP. The distance is the display value, in the ordinals' own units if `scaled` is false. `counts.rankMatch`
  * is the score of `rankMatch()`. A target is a list of shares, or `{ shares, ordinal }`.
  */
-export function wasserstein({ scaled = true }: { scaled?: boolean } = {}): Metric {
+export function wasserstein(options: { scaled?: boolean } = {}): Metric {
+  checkOptions("wasserstein()", options, ["scaled"]);
+  const { scaled = true } = options;
   return {
     name: "1 - Wasserstein distance",
     settings: { scaled },
@@ -40,7 +43,10 @@ export function wasserstein({ scaled = true }: { scaled?: boolean } = {}): Metri
       }
       const [p, q] = [given, target.shares].map((all) => normalized(scale.map(({ option }) => all[option])));
       let surplus = 0;
-      const moved = scale.slice(1).map(({ at }, i) => Math.abs(surplus += p[i] - q[i]) * (at - scale[i].at));
+      const moved = scale.slice(1).map(({ at }, i) => {
+        surplus += p[i] - q[i];
+        return Math.abs(surplus) * (at - scale[i].at);
+      });
       const distance = Math.min(1, sum(moved) / length);
       const feedback = distance <= TOLERANCE
         ? "Right."

@@ -1,5 +1,6 @@
 import { type Example, inputText, targetText } from "../examples/example.ts";
 import { type ChatRequest, type Message, type Model, ModelError } from "../models/model.ts";
+import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted } from "./metric.ts";
 
 /** Settings of `judge()`. */
@@ -11,7 +12,9 @@ export interface JudgeOptions {
 }
 
 /** A model says whether the output is right, and why. If its verdict is twice unreadable, the example is unscored. */
-export function judge({ model, rubric }: JudgeOptions = {}): Metric {
+export function judge(options: JudgeOptions = {}): Metric {
+  checkOptions("judge()", options, ["model", "rubric"]);
+  const { model, rubric } = options;
   return {
     name: "judge",
     settings: { model: model?.identity, rubric },

@@ -19,9 +19,8 @@ export function labelSet(): Metric {
       const counts = { hits: wanted.size - missed.size, wrong: wrong.size, missed: missed.size };
       const list = (title: string, labels: Set<string>) =>
         labels.size > 0 ? ` ${title}: ${quoted([...labels].join(", "))}.` : "";
-      const faults = `The right labels are ${quoted([...wanted].join(", "))}.${list("Missed", missed)}${
-        list("Should not be there", wrong)
-      }`;
+      const faults = `The right labels are ${quoted([...wanted].join(", "))}.` +
+        list("Missed", missed) + list("Should not be there", wrong);
       return { score: f1([{ counts }]), feedback: missed.size + wrong.size === 0 ? "Right." : faults, counts };
     },
     aggregate: f1,
@@ -39,6 +38,9 @@ export function readLabels(value: unknown): Set<string> {
 function f1(scores: readonly Pick<Score, "counts">[]): number {
   let hits = 0;
   let errors = 0;
-  for (const { counts } of scores) [hits, errors] = [hits + counts!.hits, errors + counts!.wrong + counts!.missed];
+  for (const { counts } of scores) {
+    hits += counts!.hits;
+    errors += counts!.wrong + counts!.missed;
+  }
   return errors === 0 ? 1 : 2 * hits / (2 * hits + errors);
 }

@@ -1,5 +1,6 @@
 import { targetText } from "../examples/example.ts";
 import { codeOf } from "../text/code.ts";
+import { checkOptions } from "../text/options.ts";
 import { findAnswer } from "./math/answer.ts";
 import { equivalent } from "./math/equivalent.ts";
 import { verdict } from "./math/feedback.ts";
@@ -20,7 +21,9 @@ export interface MathEquivalenceOptions {
  * Fractions are compared exactly, other numbers to 80 digits, formulas at 16 fixed points, and words as text. The work
  * on one answer is bounded, and what is too large to work out, such as 9^{9^9}, equals only the same formula.
  */
-export function mathEquivalence({ extract, tolerance = 0 }: MathEquivalenceOptions = {}): Metric {
+export function mathEquivalence(options: MathEquivalenceOptions = {}): Metric {
+  checkOptions("mathEquivalence()", options, ["extract", "tolerance"]);
+  const { extract, tolerance = 0 } = options;
   if (typeof tolerance !== "number" || !(tolerance >= 0 && tolerance < 1)) {
     throw new RangeError(`'tolerance' must be a share of the target, from 0 to below 1: received ${tolerance}`);
   }

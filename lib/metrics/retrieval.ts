@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Input, isConversation } from "../examples/example.ts";
+import { checkOptions } from "../text/options.ts";
 import { asMetric, isSuccess, type Metric, type MetricFunction, quoted } from "./metric.ts";
 import { shapedTarget } from "./target.ts";
 
@@ -21,9 +22,9 @@ const target = z.object({ answer: z.json(), evidence: z.preprocess(pieces, z.arr
  * 0.3 × retrieval + 0.7 × generation, for a target `{ answer, evidence }`. Retrieval is the share of the pieces of
  * evidence that occur in the retrieved text as whole words, whatever their case. `counts` keeps the two parts.
  */
-export function retrievalAndGeneration(
-  { generation, weight = 0.3, source = "context" }: RetrievalAndGenerationOptions,
-): Metric {
+export function retrievalAndGeneration(options: RetrievalAndGenerationOptions): Metric {
+  checkOptions("retrievalAndGeneration()", options, ["generation", "weight", "source"]);
+  const { generation, weight = 0.3, source = "context" } = options;
   if (!(weight >= 0 && weight <= 1)) throw new RangeError(`'weight' must be from 0 to 1: received ${weight}`);
   const inner = asMetric(generation);
   return {

@@ -1,6 +1,7 @@
 import { type Example, targetText } from "../examples/example.ts";
 import { codeOf } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
+import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted, targetOf } from "./metric.ts";
 
 /** Settings of the metrics that compare text. */
@@ -24,7 +25,9 @@ export function squadForm(text: string): string {
 }
 
 /** 1 if the output is the target. A list of targets accepts any of them, and an object is compared as JSON. */
-export function exactMatch({ extract, normalize }: TextMetricOptions = {}): Metric {
+export function exactMatch(options: TextMetricOptions = {}): Metric {
+  checkOptions("exactMatch()", options, ["extract", "normalize"]);
+  const { extract, normalize } = options;
   const form = normalize ?? tidy;
   return {
     name: "exact match",
@@ -43,7 +46,9 @@ export function exactMatch({ extract, normalize }: TextMetricOptions = {}): Metr
 }
 
 /** The F1 of the words that the output and the target share, as in SQuAD. A list of targets gives its best. */
-export function tokenF1({ extract, normalize }: TextMetricOptions = {}): Metric {
+export function tokenF1(options: TextMetricOptions = {}): Metric {
+  checkOptions("tokenF1()", options, ["extract", "normalize"]);
+  const { extract, normalize } = options;
   const words = (text: string) => (normalize ?? squadForm)(text).split(/\s+/).filter(Boolean);
   return {
     name: "token F1",
@@ -61,7 +66,12 @@ export function tokenF1({ extract, normalize }: TextMetricOptions = {}): Metric 
 
 function overlap(given: string[], wanted: string[]): { score: number; missing: string[]; extra: string[] } {
   const missing = [...wanted];
-  const extra = given.filter((word) => !missing.includes(word) || !missing.splice(missing.indexOf(word), 1));
+  const extra: string[] = [];
+  for (const word of given) {
+    const at = missing.indexOf(word);
+    if (at < 0) extra.push(word);
+    else missing.splice(at, 1);
+  }
   const all = given.length + wanted.length;
   return { score: all === 0 ? 1 : 2 * (given.length - extra.length) / all, missing, extra };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Tool, ToolCall } from "../models/model.ts";
 import { digest } from "../text/digest.ts";
+import { checkOptions } from "../text/options.ts";
 import type { Metric, Score } from "./metric.ts";
 import { shapedTarget } from "./target.ts";
 
@@ -23,7 +24,9 @@ type Call = z.infer<typeof call>;
  * the mean of three parts, which `counts` keeps: `accuracy`, the right tool; `intent`, the share of that tool's
  * arguments that are right; and `adherence`, a known tool with JSON arguments that fit its schema.
  */
-export function toolCall({ tools, freeText = [] }: ToolCallOptions): Metric {
+export function toolCall(options: ToolCallOptions): Metric {
+  checkOptions("toolCall()", options, ["tools", "freeText"]);
+  const { tools, freeText = [] } = options;
   if (!tools?.length) throw new TypeError("toolCall() needs the task's 'tools'");
   const schemas = new Map(tools.map(({ function: tool }) => [tool.name, schemaOf(tool)]));
   return {

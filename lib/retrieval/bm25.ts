@@ -1,3 +1,4 @@
+import { checkOptions } from "../text/options.ts";
 import { checkCount, type Retriever, type SearchHit } from "./retriever.ts";
 
 /** Settings of `bm25()`. */
@@ -27,7 +28,9 @@ export interface Bm25 extends Retriever {
  * const [{ index }] = bm25(passages).search("How long does the battery last?", 1);
  * ```
  */
-export function bm25(texts: readonly string[], { k1 = 1.2, b = 0.75 }: Bm25Options = {}): Bm25 {
+export function bm25(texts: readonly string[], options: Bm25Options = {}): Bm25 {
+  checkOptions("bm25()", options, ["k1", "b"]);
+  const { k1 = 1.2, b = 0.75 } = options;
   if (!(k1 >= 0 && k1 < Infinity)) throw new RangeError(`'k1' must be a number, 0 or more: received ${k1}`);
   if (!(b >= 0 && b <= 1)) throw new RangeError(`'b' must be from 0 to 1: received ${b}`);
   const postings = new Map<string, { indices: number[]; counts: number[] }>();
@@ -85,7 +88,8 @@ function words(text: string): string[] {
 /** A common word matches nearly every text, so sorting all the matches would take most of a search's time. */
 function best(scores: Float64Array, count: number): SearchHit[] {
   const hits: SearchHit[] = [];
-  for (let index = 0, floor = 0; index < scores.length; index++) {
+  let floor = 0;
+  for (let index = 0; index < scores.length; index++) {
     const score = scores[index];
     if (score <= floor) continue;
     hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, { index, score });

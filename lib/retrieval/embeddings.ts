@@ -1,5 +1,6 @@
 import { ReplyCache } from "../models/cache.ts";
 import type { Embedder } from "../models/model.ts";
+import { checkOptions } from "../text/options.ts";
 import { checkCount, type Retriever, type SearchHit } from "./retriever.ts";
 
 /** Settings of `embeddings()`. */
@@ -20,10 +21,9 @@ export interface EmbeddingsOptions {
  * const [best] = await index.search("I have a puncture.", 1);
  * ```
  */
-export async function embeddings(
-  texts: readonly string[],
-  { model, cache: file }: EmbeddingsOptions,
-): Promise<Retriever> {
+export async function embeddings(texts: readonly string[], options: EmbeddingsOptions): Promise<Retriever> {
+  checkOptions("embeddings()", options, ["model", "cache"]);
+  const { model, cache: file } = options;
   if (typeof model?.embed !== "function") {
     throw new TypeError("embeddings() needs a 'model' that embeds, such as endpoint() or embedder()");
   }

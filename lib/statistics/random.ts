@@ -32,5 +32,9 @@ export function weightedChoice<T>(items: readonly T[], weight: (item: T) => numb
   const total = weights.reduce((a, b) => a + b, 0);
   if (total === 0) return items[Math.floor(random() * items.length)];
   let left = random() * total;
-  return items.find((_, i) => (left -= weights[i]) < 0) ?? items.at(-1)!;
+  for (const [i, item] of items.entries()) {
+    left -= weights[i];
+    if (left < 0) return item;
+  }
+  return items.at(-1)!;
 }

@@ -55,7 +55,9 @@ function rejoined<Part extends Omit<Sentence, "text">>(
     const before = text.slice(parts[i - 1]?.end ?? part.start, part.start);
     const written = write(part);
     if (gap === undefined || breaks(before) > breaks(gap)) gap = before;
-    if (written !== undefined) [result, gap] = [result === undefined ? written : result + gap + written, undefined];
+    if (written === undefined) return;
+    result = result === undefined ? written : result + gap + written;
+    gap = undefined;
   });
   if (result === undefined) return parts.length > 0 ? "" : text;
   return text.slice(whole.start, parts[0].start) + result + text.slice(parts.at(-1)!.end, whole.end);

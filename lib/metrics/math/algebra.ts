@@ -65,7 +65,11 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
       let constant = true;
       // √(ab) is √a·√b as school algebra means it, so negative variables count only where all stays real.
       const signed = i % 2 === 1;
-      const variable = (name: string) => (spend(50), constant = false, sampled(name, i, signed, counting));
+      const variable = (name: string) => {
+        spend(50);
+        constant = false;
+        return sampled(name, i, signed, counting);
+      };
       const point: EvaluationContext = { variable, roots: signed ? "refused" : roots, spend };
       try {
         const x = evaluate(first, point);
@@ -89,7 +93,9 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
       const gap = subtract(x, y);
       const within = (limit: ComplexFraction) => !isSmaller(limit, gap);
       if (constant) return within(decimal(`${absolute}`)) || within(multiply(modulus(y), decimal(`${relative}`)));
-      return within(decimal(`${offset}`)) && isZero(subtract(first ??= gap, gap));
+      if (!within(decimal(`${offset}`))) return false;
+      first ??= gap;
+      return isZero(subtract(first, gap));
     });
   }
 
@@ -97,7 +103,9 @@ export function decide(roots: "real" | "principal", question: (algebra: Algebra)
     let first: ComplexFraction | undefined;
     const steady = everywhere(a, b, (x, y, constant) => {
       const quotient = divide(x, y);
-      return !constant && !isZero(quotient) && isZero(subtract(first ??= quotient, quotient));
+      if (constant || isZero(quotient)) return false;
+      first ??= quotient;
+      return isZero(subtract(first, quotient));
     });
     if (!steady || !first) return undefined;
     const whole = [first, divide(fraction(1n), first)].some((value) => integer(value) !== undefined);

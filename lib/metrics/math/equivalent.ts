@@ -75,7 +75,12 @@ function ordered(text: string): { shape: string; parts: string[] } | undefined {
 
 function isBalanced(text: string): boolean {
   let depth = 0;
-  return [...text].every((char) => (depth += "([{".includes(char) ? 1 : ")]}".includes(char) ? -1 : 0) >= 0);
+  for (const char of text) {
+    if ("([{".includes(char)) depth++;
+    if (")]}".includes(char)) depth--;
+    if (depth < 0) return false;
+  }
+  return true;
 }
 
 /** Whether two chains of sides and signs are one relation: side by side, or rearranged and scaled. */
@@ -104,11 +109,8 @@ function solved(chain: string[]): { name?: string; value: string } | undefined {
   const falling = signs.every((sign) => sign === ">" || sign === "\\ge");
   const rising = falling ? chain.toReversed().map((part, i) => i % 2 ? MIRRORED[part] : part) : chain;
   const isName = (text: string) => NAME.test(text) && !/^(\\pi|\\infty|e)$/.test(text);
-  const full = chain.length > 3
-    ? rising
-    : isName(rising[0])
-    ? ["-\\infty", "<", ...rising]
-    : [...rising, "<", "\\infty"];
+  let full = rising;
+  if (chain.length <= 3) full = isName(rising[0]) ? ["-\\infty", "<", ...rising] : [...rising, "<", "\\infty"];
   const [low, lower, name, upper, high] = full;
   if (full.length > 5 || !isName(name) || ![lower, upper].every((sign) => sign === "<" || sign === "\\le")) return;
   return { name, value: `${lower === "<" ? "(" : "["}${low},${high}${upper === "<" ? ")" : "]"}` };

@@ -45,27 +45,31 @@ const FUNCTIONS = new Map(Object.entries<(x: ComplexFraction) => ComplexFraction
  * The value of a formula. compute-engine's own evaluation cannot be stopped inside a power such as 9^{9^9}, even by
  * ending its thread, so the tree is walked here, where each step is bounded in size and paid for.
  */
-export function evaluate(tree: Formula, point: EvaluationContext): ComplexFraction {
-  const value = typeof tree === "string"
-    ? symbol(tree, point)
-    : Array.isArray(tree)
-    ? operation(tree, point)
-    : decimal(tree.num);
-  point.spend(cost(value));
+export function evaluate(tree: Formula, context: EvaluationContext): ComplexFraction {
+  const value = valueOf(tree, context);
+  context.spend(cost(value));
   return value;
 }
 
-function symbol(name: string, point: EvaluationContext): ComplexFraction {
-  if (/Infinity$|^NaN$|^Nothing$/.test(name)) throw new NoValue();
-  return CONSTANTS.get(name) ?? point.variable(name);
+function valueOf(tree: Formula, context: EvaluationContext): ComplexFraction {
+  if (typeof tree === "string") return symbol(tree, context);
+  return Array.isArray(tree) ? operation(tree, context) : decimal(tree.num);
 }
 
-function operation([head, ...operands]: [string, ...Formula[]], point: EvaluationContext): ComplexFraction {
-  if (head === "Sum" || head === "Product") return series(head === "Sum", operands, point);
-  const { spend } = point;
-  const values = operands.map((operand) => evaluate(operand, point));
+function symbol(name: string, context: EvaluationContext): ComplexFraction {
+  if (/Infinity$|^NaN$|^Nothing$/.test(name)) throw new NoValue();
+  return CONSTANTS.get(name) ?? context.variable(name);
+}
+
+function operation([head, ...operands]: [string, ...Formula[]], context: EvaluationContext): ComplexFraction {
+  if (head === "Sum" || head === "Product") return series(head === "Sum", operands, context);
+  const { spend } = context;
+  const values = operands.map((operand) => evaluate(operand, context));
   const [x, y] = values;
-  const paid = (value: ComplexFraction) => (spend(cost(value)), value);
+  const paid = (value: ComplexFraction) => {
+    spend(cost(value));
+    return value;
+  };
   if (x === undefined) throw new NoValue();
   if (head === "Add") return values.reduce((a, b) => paid(add(a, b)));
   if (head === "Multiply") return values.reduce((a, b) => paid(multiply(a, b)));
@@ -75,21 +79,24 @@ function operation([head, ...operands]: [string, ...Formula[]], point: Evaluatio
   const arithmetic = ARITHMETIC.get(head);
   const elementary = FUNCTIONS.get(head);
   if (arithmetic?.length === values.length) return arithmetic(...values);
-  if (elementary && values.length === 1) return spend(1000), elementary(x);
+  if (elementary && values.length === 1) {
+    spend(1000);
+    return elementary(x);
+  }
   switch (`${head}/${values.length}`) {
     case "Power/2":
-      return raise(x, y, point);
+      return raise(x, y, context);
     case "Sqrt/1":
-      return raise(x, fraction(1n, 2n), point);
+      return raise(x, fraction(1n, 2n), context);
     case "Root/2":
-      return raise(x, divide(ONE, y), point);
+      return raise(x, divide(ONE, y), context);
     case "Ln/1":
-      return logarithm(x, E, point);
+      return logarithm(x, E, context);
     case "Lb/1":
-      return logarithm(x, fraction(2n), point);
+      return logarithm(x, fraction(2n), context);
     case "Log/1":
     case "Log/2":
-      return logarithm(x, y ?? fraction(10n), point);
+      return logarithm(x, y ?? fraction(10n), context);
     case "Factorial/1":
       return falling(x, natural(x), 1n, spend);
     case "Factorial2/1":
@@ -120,14 +127,17 @@ function logarithm(x: ComplexFraction, base: ComplexFraction, { roots, spend }: 
   return divide(ln(x), ln(base));
 }
 
-function series(isSum: boolean, [term, range, ...more]: Formula[], point: EvaluationContext): ComplexFraction {
+function series(isSum: boolean, [term, range, ...more]: Formula[], context: EvaluationContext): ComplexFraction {
   const [, index, ...ends] = Array.isArray(range) ? range : [];
-  const [from, to] = ends.map((end) => integer(evaluate(end, point)));
+  const [from, to] = ends.map((end) => integer(evaluate(end, context)));
   if (from === undefined || to === undefined || ends.length + more.length > 2) throw new NoValue();
   let total = fraction(isSum ? 0n : 1n);
   for (let k = from; k <= to; k++) {
-    total = (isSum ? add : multiply)(total, evaluate(replaced(term, index!, { num: String(k) }, point.spend), point));
-    point.spend(cost(total));
+    total = (isSum ? add : multiply)(
+      total,
+      evaluate(replaced(term, index!, { num: String(k) }, context.spend), context),
+    );
+    context.spend(cost(total));
   }
   return total;
 }

@@ -1,7 +1,9 @@
 /** The text between the first brace at or after `from` and the one that balances it. */
 export function braced(text: string, from: number): string | undefined {
   const open = text.indexOf("{", from);
-  for (let i = open, depth = 0; open >= 0 && i < text.length; i++) {
+  if (open < 0) return undefined;
+  let depth = 0;
+  for (let i = open; i < text.length; i++) {
     if (text[i] === "\\") i++;
     else if (text[i] === "{") depth++;
     else if (text[i] === "}" && --depth === 0) return text.slice(open + 1, i);
@@ -58,7 +60,8 @@ export function pairOff(
   const left = [...given];
   return given.length === wanted.length && wanted.every((item, index) => {
     const at = left.findIndex((other) => same(other, item, index));
-    return at >= 0 && left.splice(at, 1).length > 0;
+    if (at >= 0) left.splice(at, 1);
+    return at >= 0;
   });
 }
 

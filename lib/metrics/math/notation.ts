@@ -71,10 +71,18 @@ export function sameMark(a: string, b: string): boolean {
   if (![a, b].every((mark) => /^[a-z]/i.test(mark))) return a === b;
   const [short, long] = [a, b].map((mark) => mark.toLowerCase().replace(/\b(square|sq|cubic)\b|[^a-z]|s\b/g, ""))
     .sort((x, y) => x.length - y.length);
-  let at = 0;
-  const abbreviates = long.length > 3 && short[0] === long[0] &&
-    [...short].every((letter) => (at = long.indexOf(letter, at) + 1) > 0);
+  const abbreviates = long.length > 3 && short[0] === long[0] && hasInOrder(long, short);
   return short === long || abbreviates;
+}
+
+/** Whether a text has these letters in this order, with any others between them. */
+function hasInOrder(text: string, letters: string): boolean {
+  let from = 0;
+  for (const letter of letters) {
+    from = text.indexOf(letter, from) + 1;
+    if (from === 0) return false;
+  }
+  return true;
 }
 
 /** The words that an answer is, if it is words. Runs such as "xy" and "abc" are products. */

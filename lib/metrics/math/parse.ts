@@ -16,7 +16,10 @@ const syntax = new LatexSyntax({
       kind: "expression",
       latexTrigger: "\\counted",
       parse(parser: { parseExpression(): unknown }) {
-        const peek = () => (spendOnParse(5), Reflect.get(Object.getPrototypeOf(parser), "peek", parser));
+        const peek = () => {
+          spendOnParse(5);
+          return Reflect.get(Object.getPrototypeOf(parser), "peek", parser);
+        };
         Object.defineProperty(parser, "peek", { get: peek });
         return parser.parseExpression();
       },
@@ -28,7 +31,10 @@ const syntax = new LatexSyntax({
 export function parse(latex: string, spend: Spend): Formula | undefined {
   if (latex.length > LONGEST_ANSWER) return undefined;
   const own = allowance(500_000);
-  spendOnParse = (units) => (own(units), spend(units));
+  spendOnParse = (units) => {
+    own(units);
+    spend(units);
+  };
   spend(100 + latex.length);
   // The parser takes \sin^{-1} for a reciprocal.
   const source = latex.replace(/\\(sin|cos|tan) ?\^ ?\{ ?-1 ?\}/g, "\\arc$1 ");

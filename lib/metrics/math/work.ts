@@ -10,6 +10,7 @@ export type Spend = (units: number) => void;
 /** An allowance of work. It is counted and not timed, so a busy machine gives the same verdicts as an idle one. */
 export function allowance(units: number): Spend {
   return (spent) => {
-    if ((units -= spent) < 0) throw new Exhausted();
+    units -= spent;
+    if (units < 0) throw new Exhausted();
   };
 }

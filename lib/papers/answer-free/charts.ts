@@ -2,8 +2,8 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
+import type { Caption } from "../../charts/caption.ts";
 import {
-  type Caption,
   CENTRED,
   COLORS,
   correlationSuffix,

@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
+import { type Caption, checkCaption } from "../../charts/caption.ts";
 import {
-  type Caption,
   CENTRED,
   COLORS,
   DASHES,
@@ -18,10 +18,9 @@ import { type DeltaRow, deltaRows, type SweepPoint } from "./tables.ts";
 const GREY = "#555555";
 
 /** The FLARE paper's Figure 1: the test score by the size of the validation set, in a panel for each model. */
-export function sweepChart(
-  sweep: ColumnTable,
-  { source, title = "Test score by validation size" }: Caption = {},
-): Figure {
+export function sweepChart(sweep: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("sweepChart()", caption);
+  const { source, title = "Test score by validation size" } = caption;
   const rows = rowsOf<SweepPoint>(sweep, "llm", "validation_size", "method", "micro_f1_mean", "micro_f1_sd");
   const methods = distinct(rows, "method").sort((a, b) =>
     +(a === "Baseline") - +(b === "Baseline") || a.localeCompare(b)
@@ -69,10 +68,9 @@ export function sweepChart(
 }
 
 /** Each optimizer's test score before and after, from a table in the columns of `deltaTable()`. */
-export function deltaChart(
-  deltas: ColumnTable,
-  { source, title = "Test score before and after" }: Caption = {},
-): Figure {
+export function deltaChart(deltas: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("deltaChart()", caption);
+  const { source, title = "Test score before and after" } = caption;
   const rows = deltaRows(deltas);
   const after = (side: number) => (row: DeltaRow) => row.optimized_mean + side * (row.optimized_sd ?? 0);
   const domain = scoreDomain(rows.flatMap((row) => [row.unoptimized_mean, after(-1)(row), after(1)(row)]));

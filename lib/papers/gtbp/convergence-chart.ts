@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { rowsOf } from "../../analysis/rows.ts";
-import { type Caption, type Figure, figure, type Panel } from "../../charts/figure.ts";
+import { type Caption, checkCaption } from "../../charts/caption.ts";
+import { type Figure, figure, type Panel } from "../../charts/figure.ts";
 import { byIteration, type Series } from "../../charts/iterations.ts";
 import type { ConvergenceRow } from "./convergence.ts";
 
@@ -9,7 +10,9 @@ import type { ConvergenceRow } from "./convergence.ts";
  * The four panels of the GTBP paper's Figure 4, from `convergenceTable(run)`. Where the metric is not a distance
  * between distributions, the first two show the batch's score and the number of claims.
  */
-export function convergenceChart(iterates: ColumnTable, { source, title = "GTBP by iteration" }: Caption = {}): Figure {
+export function convergenceChart(iterates: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("convergenceChart()", caption);
+  const { source, title = "GTBP by iteration" } = caption;
   const rows = rowsOf<ConvergenceRow>(iterates, "iteration", "score", "distance", "words", "mostEdits", "budget");
   const series = (column: keyof ConvergenceRow, scale = 1): Series =>
     rows.map((row) => [row.iteration, row[column] === null ? null : scale * row[column]]);

@@ -1,17 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { rowsOf } from "../../analysis/rows.ts";
-import {
-  type Caption,
-  CENTRED,
-  dotStyle,
-  type Figure,
-  figure,
-  HALO,
-  type Panel,
-  PIXELS,
-  widest,
-} from "../../charts/figure.ts";
+import { type Caption, checkCaption } from "../../charts/caption.ts";
+import { CENTRED, dotStyle, type Figure, figure, HALO, type Panel, PIXELS, widest } from "../../charts/figure.ts";
 import { stylesOf } from "../../charts/styles.ts";
 import type { RankRow } from "./ranks.ts";
 
@@ -34,7 +25,9 @@ const AXES = [
  * The reflector paper's Figure 1, from a `rankTable()`: three mean ranks, with the best outermost. The axes run from
  * 9 to 2.5, as there, unless the ranks need others.
  */
-export function radarChart(ranks: ColumnTable, { source, title = "Strategy profiles" }: Caption = {}): Figure {
+export function radarChart(ranks: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("radarChart()", caption);
+  const { source, title = "Strategy profiles" } = caption;
   const rows = ranksIn(ranks, AXES.map(({ measure }) => measure));
   const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
   const lowest = Math.min(...rows.flatMap((row) => AXES.map(({ measure }) => row[measure]!)));
@@ -87,13 +80,16 @@ export function radarChart(ranks: ColumnTable, { source, title = "Strategy profi
   });
 }
 
-const PANELS = [["scoreRank", "Accuracy"], ["gapRank", "Calibration gap"], [
-  "parentRank",
-  "Reflection quality",
-]] as const;
+const PANELS = [
+  ["scoreRank", "Accuracy"],
+  ["gapRank", "Calibration gap"],
+  ["parentRank", "Reflection quality"],
+] as const;
 
 /** The reflector paper's Figure 2, from a `rankTable()`: three panels of mean ranks, each from best to worst. */
-export function rankChart(ranks: ColumnTable, { source, title = "Mean ranks" }: Caption = {}): Figure {
+export function rankChart(ranks: ColumnTable, caption: Caption = {}): Figure {
+  checkCaption("rankChart()", caption);
+  const { source, title = "Mean ranks" } = caption;
   const rows = ranksIn(ranks, PANELS.map(([measure]) => measure));
   const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
   const marginLeft = 12 + widest(rows.map(({ optimizer }) => styleOf(optimizer).label));
