@@ -1,13 +1,20 @@
 import { TOLERANCE } from "../metrics/metric.ts";
 import { roughTokens } from "../models/model.ts";
 import { calibration } from "../optimizers/history.ts";
-import { emptyProposal, type Scores } from "../optimizers/step.ts";
+import { emptyProposal } from "../optimizers/step.ts";
 import type { Cost } from "../program/cost.ts";
-import { type Attribution, type Fate, type Pruning, readAblations, storeAblation } from "../store/ablations.ts";
+import type { Scores } from "../program/outcome.ts";
 import type { Journal } from "../store/journal.ts";
+import {
+  type Attribution,
+  type Pruning,
+  readAblations,
+  type SentenceDecision,
+  storeAblation,
+} from "../store/sentence-results.ts";
 import { digest } from "../text/digest.ts";
 import { attribute } from "./attribute.ts";
-import type { AblationOptions, Ablator, Place } from "./sentence-scorer.ts";
+import type { AblationOptions, Sentence, SentenceScorer } from "./sentence-scorer.ts";
 
 /** What `run.prune()` takes. */
 export interface PruneOptions extends AblationOptions {
@@ -27,49 +34,50 @@ export function uncut({ folder, history: { chosen } }: Journal, node?: string): 
 
 /** Cuts a candidate down to the sentences that its score needs, and enters what is left in the journal. */
 export async function prune(
-  ablator: Ablator,
+  scorer: SentenceScorer,
   journal: Journal,
   { calls: budget, node, keep = [], tolerance: given }: PruneOptions & { calls: number },
 ): Promise<Pruning> {
-  const { candidate: { id: from, prompts }, places, examples } = ablator, pass = ablator.price(examples.length);
-  checkPruning(places, keep, given);
+  const { candidate: { id: from, prompts }, sentences, examples } = scorer, pass = scorer.price(examples.length);
+  checkPruning(sentences, keep, given);
   const options = { node, keep: [...keep], tolerance: given }, asked = digest([prompts, options, budget]);
   const earlier = readAblations(journal.folder, "pruning")
     .find((made) => made.from === from && digest([made.prompts, made.options, made.budget]) === asked);
   if (earlier) return earlier;
 
-  const stored = storedEffects(ablator, journal.folder), least = (stored ? 4 : 8) * pass;
+  const stored = storedEffects(scorer, journal.folder), least = (stored ? 4 : 8) * pass;
   if (budget < least) throw new RangeError(`Pruning takes at least ${least} calls, and the budget allows ${budget}.`);
-  const measured = stored ?? storeAblation(journal.folder, await attribute(ablator, Math.floor(budget / 2)));
-  const rowOf = (place: Place) =>
+  const measured = stored ?? storeAblation(journal.folder, await attribute(scorer, Math.floor(budget / 2)));
+  const rowOf = (place: Sentence) =>
     measured.rows.find((row) => row.node === place.node && row.sentence === place.sentence)!;
 
-  const whole = await ablator.score(`Scoring candidate ${from} whole`, []);
+  const whole = await scorer.score(`Scoring candidate ${from} whole`, []);
   const known = journal.history.calibrations.get(from)?.outcomes;
-  const again = await ablator.score(`Calibrating candidate ${from}`, [], { draw: "calibration", known });
-  const tolerance = given ?? noise(ablator, whole, again);
+  const again = await scorer.score(`Calibrating candidate ${from}`, [], { draw: ["calibration"], known });
+  const tolerance = given ?? noise(scorer, whole, again);
   // An effect that was measured on a part of the examples is that much noisier.
   const doubt = tolerance * Math.sqrt(examples.length / measured.examples) + TOLERANCE;
 
-  const reasons = new Map(places.map((place): [Place, Fate["reason"]] => {
+  const reasons = new Map(sentences.map((place): [Sentence, SentenceDecision["reason"]] => {
     const { effect } = rowOf(place);
     if (place.required) return [place, "required"];
     if (keep.some((phrase) => place.text.includes(phrase))) return [place, "asked for"];
     return [place, effect !== null && effect > 2 * doubt ? "needed" : "not tried"];
   }));
-  const effectOf = (place: Place) => rowOf(place).effect!;
-  const suspects = places.filter((place) => reasons.get(place) === "not tried" && effectOf(place) !== null)
+  const effectOf = (place: Sentence) => rowOf(place).effect!;
+  const suspects = sentences.filter((place) => reasons.get(place) === "not tried" && effectOf(place) !== null)
     .reverse().sort((a, b) => effectOf(a) - effectOf(b));
 
-  let gone: Place[] = [], current = whole;
+  let gone: Sentence[] = [], current = whole;
   const holds = (scores: Scores) =>
     10 * scores.n >= 9 * examples.length &&
-    [whole, current].every((bar) => (ablator.compare(bar, scores).gain ?? -1) >= -tolerance - TOLERANCE);
+    [whole, current].every((bar) => (scorer.compare(bar, scores).gain ?? -1) >= -tolerance - TOLERANCE);
   // Each cut is scored on top of those before it, so of two sentences that stand in for each other, one stays.
-  const cut = async (group: readonly Place[]): Promise<void> => {
-    if (group.length === 0 || ablator.calls + 2 * pass > budget) return; // One pass is kept for the calibration.
-    const next = [...gone, ...group], empties = Object.values(ablator.without(next)).includes("");
-    const scores = !empties && await ablator.score(`Trying without ${next.length} of ${places.length} sentences`, next);
+  const cut = async (group: readonly Sentence[]): Promise<void> => {
+    if (group.length === 0 || scorer.calls + 2 * pass > budget) return; // One pass is kept for the calibration.
+    const next = [...gone, ...group], empties = Object.values(scorer.without(next)).includes("");
+    const scores = !empties &&
+      await scorer.score(`Trying without ${next.length} of ${sentences.length} sentences`, next);
     if (scores && holds(scores)) {
       [gone, current] = [next, scores];
       for (const place of group) reasons.set(place, rowOf(place).finding === "harmful" ? "harmful" : "not needed");
@@ -81,33 +89,33 @@ export async function prune(
   await cut(suspects.filter((place) => Math.abs(effectOf(place)) <= doubt));
   for (const place of suspects.filter((place) => effectOf(place) > doubt)) await cut([place]);
 
-  const { before, after, low, high, n } = ablator.compare(whole, current);
-  const candidate = gone.length > 0 ? await enter(ablator, journal, gone, uncut(journal, node) === from) : from;
-  const rows = places.map((place) => {
+  const { before, after, low, high, n } = scorer.compare(whole, current);
+  const candidate = gone.length > 0 ? await enter(scorer, journal, gone, uncut(journal, node) === from) : from;
+  const rows = sentences.map((place) => {
     const { node, sentence, text, effect } = rowOf(place);
     return { node, sentence, text, kept: !gone.includes(place), reason: reasons.get(place)!, effect };
   });
   return storeAblation(journal.folder, {
     ...{ kind: "pruning", candidate, from, prompts, options, best: journal.history.chosen === candidate },
-    ...{ before, after, low, high, n, tolerance, tokens: tokensOf(ablator, gone, whole, current) },
-    ...{ calls: ablator.calls, budget, rows },
+    ...{ before, after, low, high, n, tolerance, tokens: tokensOf(scorer, gone, whole, current) },
+    ...{ calls: scorer.calls, budget, rows },
   });
 }
 
-function checkPruning(places: readonly Place[], keep: readonly string[], tolerance: number = 0): void {
+function checkPruning(sentences: readonly Sentence[], keep: readonly string[], tolerance: number = 0): void {
   if (!(tolerance >= 0 && tolerance < 1)) {
     throw new RangeError(`'tolerance' must be a score from 0 to below 1, such as 0.02: received ${tolerance}`);
   }
   if (!Array.isArray(keep)) throw new TypeError(`'keep' must be a list of phrases: received ${keep}`);
-  const stray = keep.find((phrase) => !places.some(({ text }) => text.includes(phrase)));
+  const stray = keep.find((phrase) => !sentences.some(({ text }) => text.includes(phrase)));
   if (stray !== undefined) throw new RangeError(`Cannot keep "${stray}": no sentence of the prompt holds it.`);
 }
 
 /** The latest attribution of these prompts that measured each of the sentences. */
-function storedEffects({ candidate, places }: Ablator, folder: string): Attribution | undefined {
+function storedEffects({ candidate, sentences }: SentenceScorer, folder: string): Attribution | undefined {
   return readAblations(folder, "attribution").findLast(({ prompts, rows }) =>
     digest(prompts) === digest(candidate.prompts) &&
-    places.every(({ node, sentence, text }) =>
+    sentences.every(({ node, sentence, text }) =>
       rows.some((row) =>
         row.node === node && row.sentence === sentence && row.text === text && row.finding !== "not measured"
       )
@@ -116,33 +124,41 @@ function storedEffects({ candidate, places }: Ablator, folder: string): Attribut
 }
 
 /** Half the width of the interval between two passes of one prompt, or none if the model repeats itself. */
-function noise(ablator: Ablator, first: Scores, second: Scores): number {
-  const { low, high, better, worse } = ablator.compare(first, second);
+function noise(scorer: SentenceScorer, first: Scores, second: Scores): number {
+  const { low, high, better, worse } = scorer.compare(first, second);
   return better + worse === 0 || low === null ? 0 : (high! - low) / 2;
 }
 
 /** Calibrates the shorter prompt as a candidate. If it was cut from the best, it takes that place even without a gain. */
-async function enter(ablator: Ablator, journal: Journal, gone: readonly Place[], ofBest: boolean): Promise<number> {
-  const { history } = journal, { candidate: { id: from }, places, setup: { program: { metric } } } = ablator;
-  const step = emptyProposal(history.chosen, [from]), { id } = history.admit(step, ablator.without(gone), [from]);
-  const { cost, ...scores } = await ablator.score(`Calibrating candidate ${id}`, gone, { draw: "calibration" });
+async function enter(
+  scorer: SentenceScorer,
+  journal: Journal,
+  gone: readonly Sentence[],
+  ofBest: boolean,
+): Promise<number> {
+  const { history } = journal;
+  const { candidate: { id: from }, sentences, stepper } = scorer;
+  const step = emptyProposal(history.chosen, [from]), { id } = history.admit(step, scorer.without(gone), [from]);
+  const { cost, ...scores } = await scorer.score(`Calibrating candidate ${id}`, gone, { draw: ["calibration"] });
   if (id === history.chosen && history.calibrations.has(id)) return id;
   step.accepted.push(id);
   step.evaluations.push(calibration(id, scores));
   const inherits = ofBest && step.evaluations[0].status !== "dropped";
-  const stored = journal.append({
-    ...{ kind: "edit", iteration: history.iterations, ...step, cost } as const,
-    chosen: inherits ? id : history.after(step, metric),
-    note: `Pruning cut ${gone.length} of ${places.length} sentences from candidate ${from}.`,
+  stepper.append({
+    ...step,
+    kind: "edit",
+    iteration: history.iterations,
+    cost,
+    chosen: inherits ? id : history.after(step, stepper.setup.program.metric),
+    note: `Pruning cut ${gone.length} of ${sentences.length} sentences from candidate ${from}.`,
   });
-  ablator.emit({ kind: "step", step: stored });
   return id;
 }
 
-function tokensOf(ablator: Ablator, gone: readonly Place[], whole: Priced, pruned: Priced): Pruning["tokens"] {
+function tokensOf(scorer: SentenceScorer, gone: readonly Sentence[], whole: Priced, pruned: Priced): Pruning["tokens"] {
   const estimated = [whole, pruned].some(({ cost: { task } }) => !task || task.unmetered > 0);
   const [before, after] = estimated
-    ? [[], gone].map((places) => roughTokens(Object.values(ablator.without(places)).join("")))
+    ? [[], gone].map((sentences) => roughTokens(Object.values(scorer.without(sentences)).join("")))
     : [whole, pruned].map(({ cost, n }) => Math.round(cost.task!.input / Math.max(1, n)));
   return { before, after, saved: before - after, estimated };
 }

@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
-import { isScored } from "../optimizers/step.ts";
 import { sum, type Tally } from "../program/cost.ts";
+import { isScored } from "../program/outcome.ts";
 import type { StudyRecord } from "../study/record.ts";
 import { type TestedRun, testedRuns } from "./results.ts";
 import { distinct, meanOf, rowsOf } from "./rows.ts";

@@ -1,5 +1,5 @@
 import { type ColumnTable, from } from "arquero";
-import type { Prompts } from "../program/forward.ts";
+import type { Prompts } from "../program/nodes.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Test } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";

@@ -2,7 +2,7 @@ import { type ColumnTable, from } from "arquero";
 import { type Example, isConversation, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
 import { History } from "../optimizers/history.ts";
-import { isScored, type Outcome } from "../optimizers/step.ts";
+import { isScored, type Outcome } from "../program/outcome.ts";
 import type { RunRecord } from "../run/record.ts";
 import { digest } from "../text/digest.ts";
 import { checkOptions } from "../text/options.ts";

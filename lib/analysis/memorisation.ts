@@ -1,21 +1,14 @@
 import { type ColumnTable, from } from "arquero";
-import { type Example, type SplitName, SPLITS, type Splits } from "../examples/example.ts";
+import { type Example, SPLITS, type Splits } from "../examples/example.ts";
 import { checkExamples } from "../examples/split.ts";
-import { seedOf } from "../program/nodes.ts";
-import { copyFinder, inputTexts, textsIn } from "../reflection/copies.ts";
+import { seedOf } from "../program/blueprint.ts";
+import { copyFinder } from "../reflection/copies.ts";
 import { fetchedBy, marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, RunRecord, tunedNodes } from "../run/record.ts";
+import { checkOptions } from "../text/options.ts";
 import { sentencesOf } from "../text/sentences.ts";
 import { phraseFinder, wordsOf } from "../text/words.ts";
 import { checkLikeness, closest, likeness } from "./likeness.ts";
-
-/** A text that a prompt may have copied. */
-interface Source {
-  example: string;
-  split: SplitName | null;
-  part: "input" | "target" | "fetched";
-  text: string;
-}
 
 const COPY_COLUMNS = [
   "node",
@@ -46,13 +39,14 @@ export function copyTable(
   subject: RunRecord | string,
   options: PromptChoice & { examples?: readonly Example[] | Splits } = {},
 ): ColumnTable {
-  const prompts = promptsOf(subject, options), run = typeof subject === "string" ? undefined : subject;
+  checkOptions("copyTable()", options, ["candidate", "node", "examples"]);
+  const prompts = promptsOf(subject, options);
+  const run = typeof subject === "string" ? undefined : subject;
   const { examples = run?.data } = options;
   if (!examples) throw new TypeError("A prompt's text needs examples to compare with: copyTable(prompt, { examples })");
-  const find = run?.settings.redacted && !options.examples ? (prompt: string) => masked(prompt, run.data) : finder([
-    ...sourcesIn(examples),
-    ...(run ? fetchedBy(run) : []).flatMap((one) => sourcesOf(one, null, "fetched")),
-  ]);
+  const find = run?.settings.redacted && !options.examples
+    ? (prompt: string) => masked(prompt, run.data)
+    : finder(withSplits(examples), run ? fetchedBy(run) : []);
   const rows = prompts.flatMap(([node, prompt]) => {
     const sentences = sentencesOf(prompt), inSeed = run && phraseFinder(run.candidates[0].prompts[node]);
     return find(prompt).map(({ start, end, ...rest }) => {
@@ -63,34 +57,32 @@ export function copyTable(
   return from(rows, COPY_COLUMNS);
 }
 
-function sourcesIn(examples: readonly Example[] | Splits): Source[] {
-  const parts: [SplitName | undefined, readonly Example[]][] = "train" in examples
-    ? SPLITS.map((name) => [name, examples[name]])
-    : [[undefined, checkExamples(examples, "examples")]];
-  return parts.flatMap(([name, members]) =>
-    members.flatMap((one) => sourcesOf(one, name ?? one.split ?? null, "input"))
-  );
-}
-
-function sourcesOf({ id: example, input, target }: Example, split: Source["split"], part: Source["part"]): Source[] {
-  return [
-    ...inputTexts(input).map((text) => ({ example, split, part, text })),
-    ...textsIn(target).map((text) => ({ example, split, part: "target" as const, text })),
-  ];
+function withSplits(examples: readonly Example[] | Splits): readonly Example[] {
+  if (!("train" in examples)) return checkExamples(examples, "examples");
+  return SPLITS.flatMap((split) => examples[split].map((example) => ({ ...example, split })));
 }
 
 /** Finds the spans that lie within no longer one. Of several sources of one span, the first is named. */
-function finder(sources: readonly Source[]) {
-  const find = copyFinder(sources, ({ text }) => [text]);
+function finder(examples: readonly Example[], fetched: readonly Example[]) {
+  const find = copyFinder([...examples, ...fetched]);
   return (prompt: string) => {
     const extents = [...Map.groupBy(find(prompt), ({ from, to }) => `${from} ${to}`).values()];
     let reach = 0;
     return extents.sort(([a], [b]) => a.from - b.from || b.to - a.to).flatMap((same) => {
-      const [{ source: { text: source, ...where }, from, to, start, end }] = same;
+      const [{ source: { example, part, text }, from, to, start, end }] = same;
       if (to <= reach) return [];
       reach = to;
-      const sources = new Set(same.map(({ source }) => `${source.split} ${source.example}`)).size;
-      return [{ start, end, words: to - from, whole: to - from >= wordsOf(source).length, ...where, source, sources }];
+      return [{
+        start,
+        end,
+        words: to - from,
+        whole: to - from >= wordsOf(text).length,
+        example: example.id,
+        split: example.split ?? null,
+        part: fetched.includes(example) ? "fetched" : part,
+        source: text,
+        sources: new Set(same.map(({ source: { example } }) => `${example.split} ${example.id}`)).size,
+      }];
     });
   };
 }
@@ -115,6 +107,7 @@ export function repeatTable(
   subject: RunRecord | string,
   options: PromptChoice & { similarity?: number } = {},
 ): ColumnTable {
+  checkOptions("repeatTable()", options, ["candidate", "node", "similarity"]);
   const least = checkLikeness(options.similarity);
   const rows = promptsOf(subject, options).flatMap(([node, prompt]) => {
     const texts = sentencesOf(prompt).map(({ text }) => text), alike = likeness(texts);

@@ -1,13 +1,14 @@
 import { type ColumnTable, from } from "arquero";
 import { isSuccess, TOLERANCE } from "../metrics/metric.ts";
 import { compare, History } from "../optimizers/history.ts";
-import { type Evaluation, paired } from "../optimizers/step.ts";
+import type { Evaluation } from "../optimizers/step.ts";
 import { sum } from "../program/cost.ts";
+import { paired } from "../program/outcome.ts";
 import { marksOf, maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import { holm } from "../statistics/significance.ts";
 import type { Test } from "../store/schema.ts";
-import type { Member, StudyRecord } from "../study/record.ts";
+import type { StudyRecord, StudyRun } from "../study/record.ts";
 
 /** A run's row, in a study of yours or of a paper's. Scores are in percent, and their differences in points. */
 export interface ResultRow {
@@ -39,7 +40,7 @@ export interface ResultRow {
 }
 
 /** A run of a study, with the test of its final prompts. */
-export interface TestedRun extends Member {
+export interface TestedRun extends StudyRun {
   test: Test;
 }
 

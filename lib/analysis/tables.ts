@@ -1,7 +1,7 @@
 import { type ColumnTable, from } from "arquero";
 import { inputText, targetText } from "../examples/example.ts";
 import { History } from "../optimizers/history.ts";
-import { isScored, outputText } from "../optimizers/step.ts";
+import { isScored, outputText } from "../program/outcome.ts";
 import type { RunRecord } from "../run/record.ts";
 
 /** A row for each candidate. Those that were never calibrated have a null score. */

@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { clusters } from "../examples/example.ts";
-import { isScored } from "../optimizers/step.ts";
+import { isScored } from "../program/outcome.ts";
 import { bootstrapInterval } from "../statistics/intervals.ts";
 import { seeded } from "../statistics/random.ts";
 import type { StudyRecord } from "../study/record.ts";

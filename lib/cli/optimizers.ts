@@ -14,6 +14,7 @@ import {
   zeroShot,
 } from "../mod.ts";
 import type { GepaBudget } from "../optimizers/gepa/budget.ts";
+import type { Preset } from "../optimizers/parts/presets.ts";
 import { lookUp } from "../optimizers/parts/settings.ts";
 
 /** The flags that belong to some optimizers and not to others. */
@@ -23,8 +24,6 @@ interface Tuning {
   shots?: number[];
   racing?: boolean;
 }
-
-type Preset = "paper" | "quick";
 
 /** An optimizer, and the hidden nodes that it wants before the prompt. */
 interface Method {
@@ -37,16 +36,11 @@ interface Recipe {
   make(tuning: Tuning, preset: Preset): Method;
 }
 
-/** What a small model on a CPU can write in good time. */
-const BRIEF = { temperature: 0.3, maxTokens: 400, maxWords: 150 };
-
-const ifQuick = <T>(preset: Preset, settings: T) => preset === "quick" ? settings : undefined;
-
 const searches: Record<string, Recipe> = {
   race: {
     takes: ["iterations"],
     make: ({ iterations }, preset) => ({
-      optimizer: raceSearch({ preset: preset === "quick" ? preset : "standard", iterations }),
+      optimizer: raceSearch({ preset, iterations }),
     }),
   },
   ...Object.fromEntries(
@@ -66,12 +60,12 @@ const searches: Record<string, Recipe> = {
   flare: {
     takes: ["iterations", "racing"],
     make: ({ iterations }, preset) => ({
-      optimizer: flare({ ...ifQuick(preset, BRIEF), iterations: iterations ?? ifQuick(preset, 3) }),
+      optimizer: flare({ preset, iterations }),
     }),
   },
   gtbp: {
     takes: ["iterations"],
-    make: ({ iterations }, preset) => ({ optimizer: gtbp({ preset, iterations }), hidden: ifQuick(preset, 1) ?? 2 }),
+    make: ({ iterations }, preset) => ({ optimizer: gtbp({ preset, iterations }), hidden: preset === "quick" ? 1 : 2 }),
   },
 };
 
@@ -82,10 +76,10 @@ const baselines: Record<string, Recipe> = {
   "synthetic-rewrite": {
     takes: [],
     make: (_, preset) => ({
-      optimizer: syntheticRewrite(ifQuick(preset, { ...BRIEF, temperature: 0.7, examples: 6, rewrites: 2 })),
+      optimizer: syntheticRewrite({ preset }),
     }),
   },
-  "best-practices": { takes: [], make: (_, preset) => ({ optimizer: bestPractices(ifQuick(preset, BRIEF)) }) },
+  "best-practices": { takes: [], make: (_, preset) => ({ optimizer: bestPractices({ preset }) }) },
 };
 
 /** The names that `--optimizer` takes. */
@@ -101,7 +95,7 @@ export function methodOf(flags: Tuning & { optimizer?: string; preset: string })
   if (idle) throw new Error(`--${idle} does not apply to ${name}`);
   const method = make(
     flags,
-    lookUp<Preset>({ paper: "paper", standard: "paper", quick: "quick" }, flags.preset, "preset"),
+    lookUp<Preset>({ standard: "standard", paper: "paper", quick: "quick" }, flags.preset, "preset"),
   );
   return flags.racing ? { ...method, optimizer: racing(method.optimizer) } : method;
 }

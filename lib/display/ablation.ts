@@ -1,5 +1,5 @@
 import { NEGLIGIBLE } from "../ablation/attribute.ts";
-import type { Attribution, Effect, Fate, Pruning } from "../store/ablations.ts";
+import type { Attribution, Pruning, SentenceDecision, SentenceEffect } from "../store/sentence-results.ts";
 import { block, card, type Content, html, line, tints, topic, type View } from "../text/html.ts";
 import { counted, percent, points } from "../text/numbers.ts";
 
@@ -28,11 +28,11 @@ const LOOKS = {
   "not measured": { sign: "not measured", style: "", meaning: "the budget ran out, or no example was scored" },
 };
 
-function lookOf({ finding, effect }: Effect): typeof LOOKS.idle {
+function lookOf({ finding, effect }: SentenceEffect): typeof LOOKS.idle {
   return LOOKS[finding !== "unclear" || Math.abs(effect!) < 5e-4 ? finding : effect! > 0 ? "up" : "down"];
 }
 
-function interval({ low, high }: Pick<Effect, "low" | "high">): string {
+function interval({ low, high }: Pick<SentenceEffect, "low" | "high">): string {
   return low === null ? "no interval" : `${points(low)} to ${points(high)}`;
 }
 
@@ -46,7 +46,7 @@ function attributionView(result: Attribution): View {
   const done = `The whole prompt scores ${percent(score)} on ${sample}. ${measured} of its ${
     counted(rows.length, "sentence")
   } ${measured === 1 ? "was" : "were"} left out in turn, in ${spent(result)}.`;
-  const note = (row: Effect) =>
+  const note = (row: SentenceEffect) =>
     lookOf(row).sign + (row.effect === null ? "" : ` ${points(row.effect)} (${interval(row)})`);
   const legend = Object.values(LOOKS).filter((look) => rows.some((row) => lookOf(row) === look));
   return {
@@ -87,7 +87,7 @@ function pruningView(result: Pruning): View {
     }` +
     `${untried > 0 ? `, which left ${counted(untried, "sentence")} not tried` : ""}.`,
   ].filter((text) => text !== false);
-  const note = ({ kept, reason }: Fate) => `${kept ? "kept" : "cut"}: ${reason}`;
+  const note = ({ kept, reason }: SentenceDecision) => `${kept ? "kept" : "cut"}: ${reason}`;
   return {
     text: [title, ...said, ...rows.map((row) => `  ${note(row).padEnd(17)} ${row.text}`)].join("\n"),
     html: card(

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { COLORS, PIXELS, widest } from "../charts/figure.ts";
 import { toSvg } from "../charts/svg.ts";
-import { kindOf, type NodeRecord } from "../program/nodes.ts";
+import type { NodeRecord } from "../program/blueprint.ts";
+import { kindOf } from "../program/nodes.ts";
 import { card, type Html, picture, table, type View } from "../text/html.ts";
 import { counted } from "../text/numbers.ts";
 

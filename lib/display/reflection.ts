@@ -1,4 +1,4 @@
-import type { Reflection } from "../optimizers/step.ts";
+import type { Reflection } from "../reflection/reflector.ts";
 import { badge, block, type Content, fold, line } from "../text/html.ts";
 
 /** An exchange with the reflector, folded away, and what went wrong in it. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Input } from "../examples/example.ts";
 import { explorerView } from "../explorer/explore.ts";
 import type { RunRecord } from "../run/record.ts";
-import { readAblations } from "../store/ablations.ts";
+import { readAblations } from "../store/sentence-results.ts";
 import { replaceFile } from "../store/files.ts";
 import { block, card, type Content, fold, html, line } from "../text/html.ts";
 import { ablationView } from "./ablation.ts";

@@ -2,9 +2,10 @@ import { batchChart } from "../charts/iterations.ts";
 import { intervalChart, progressChart } from "../charts/progress.ts";
 import type { Spending } from "../models/meter.ts";
 import { copiedSpans } from "../reflection/copies.ts";
+import type { RunCandidate } from "../run/candidates.ts";
 import type { Estimate, Range } from "../run/estimate.ts";
-import type { RunRecord, Standing } from "../run/record.ts";
-import type { Verdict } from "../run/verdict.ts";
+import type { RunRecord } from "../run/record.ts";
+import type { Verdict } from "../store/verdict.ts";
 import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
 import { counted, percent, points } from "../text/numbers.ts";
 import { standing } from "./step.ts";
@@ -38,11 +39,11 @@ export function tally({ proposals: { asked, parsed, accepted }, spent }: RunReco
 }
 
 /** One candidate. */
-export function candidateView(candidate: Standing, run: RunRecord): View {
+export function candidateView(candidate: RunCandidate, run: RunRecord): View {
   return { text: candidate.prompt, html: card(standing(candidate), prompt(candidate, run)) };
 }
 
-function prompt(candidate: Standing, { data, settings }: RunRecord): Content {
+function prompt(candidate: RunCandidate, { data, settings }: RunRecord): Content {
   const copies = copiedSpans(candidate.prompt, data.train, settings.task.prompt);
   return [
     block(candidate.prompt),

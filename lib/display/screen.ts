@@ -1,18 +1,27 @@
-import type { Transfer } from "../models/download.ts";
+import { from } from "arquero";
 import { CellOutput, displayAs, inKernel, interruptSignal } from "../output/kernel.ts";
-import { type Bar, progressBar, Terminal, transferBar } from "../output/terminal.ts";
-import { findingsView, findingView } from "../papers/answer-free/views.ts";
-import type { Screen, Subject, Watch } from "../run/screen.ts";
-import { badge, card, type Content, type Html, html, line, type View } from "../text/html.ts";
+import { type Bar, progressBar, Terminal } from "../output/terminal.ts";
+import type { Watch } from "../run/events.ts";
+import { RunRecord } from "../run/record.ts";
+import type { Shown } from "../run/screen.ts";
+import type { StudyScreen } from "../study/record.ts";
+import { badge, card, type Content, html, line, type View } from "../text/html.ts";
 import { ablationView } from "./ablation.ts";
 import { candidateView, estimateView, runChart, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
 import { completion, studyView } from "./study.ts";
 import { scoresView } from "./tables.ts";
+import { barView } from "./transfer.ts";
+import "./notebook.ts";
 
 /** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
-export const screen: Screen = {
+export const screen: StudyScreen = {
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
+  presentStudy: (study) => void displayAs(study, studyView),
+  tabulate(result) {
+    const { kind: _, prompts: __, rows, ...summary } = result;
+    return displayAs(Object.assign(from(rows), { summary }), () => ablationView(result));
+  },
   watch(run) {
     if (inKernel()) return live((latest) => [run && runChart(run), line(latest)]);
     return {
@@ -36,22 +45,14 @@ export const screen: Screen = {
   },
 };
 
-function viewOf(subject: Subject): View {
+function viewOf(subject: Shown<RunRecord>): View {
   switch (subject.kind) {
     case "run":
       return runView(subject.run);
-    case "study":
-      return studyView(subject.study);
     case "step":
       return stepView(subject.step, subject.run);
     case "candidate":
       return candidateView(subject.candidate, subject.run);
-    case "findings":
-      return findingsView(subject.findings);
-    case "finding":
-      return findingView(subject.finding);
-    case "ablation":
-      return ablationView(subject.result);
     case "verdict":
       return verdictView(subject.verdict);
     case "estimate":
@@ -81,22 +82,5 @@ function live(heading: (latest: string) => Content): Watch {
       notices.size === 0
         ? output.clear()
         : output.update(() => ({ text: [...notices].join("\n"), html: card("", noticed()) })),
-  };
-}
-
-function barView({ label, share, detail }: Bar): Html {
-  return line(html`<progress value="${share}" max="1"></progress>`, ` ${label}: ${detail}`);
-}
-
-/** Shows a download's progress, in a notebook or a terminal. */
-export function transferProgress(): (transfer: Transfer) => void {
-  const terminal = new Terminal();
-  let output: CellOutput | undefined;
-  return (transfer) => {
-    const bar = transferBar(transfer);
-    if (!inKernel()) return terminal.bar(bar);
-    output ??= new CellOutput();
-    if (bar.share < 1) output.update(() => ({ text: bar.label, html: barView(bar) }));
-    else output.clear();
   };
 }

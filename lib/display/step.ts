@@ -1,7 +1,9 @@
 import { compare, History } from "../optimizers/history.ts";
-import { type Evaluation, isOutraced, type Reflection, type Step } from "../optimizers/step.ts";
+import { type Evaluation, isOutraced, type Step } from "../optimizers/step.ts";
 import { promptsDiff } from "../output/diff.ts";
-import type { RunRecord, Standing } from "../run/record.ts";
+import type { Reflection } from "../reflection/reflector.ts";
+import type { RunCandidate } from "../run/candidates.ts";
+import type { RunRecord } from "../run/record.ts";
 import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
 import { counted, percent } from "../text/numbers.ts";
 import { propagationSummary, propagationView } from "./methods/gtbp.ts";
@@ -57,7 +59,7 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
   // With no batch, the evidence is the parent's calibration.
   const source = batch ?? new History(run.steps).calibrations.get(parent?.id);
   const examples = batch && !batch.split ? data.train : data.calibration;
-  const written = (opening: string, { id, words, prompts }: Standing, from: Standing) => [
+  const written = (opening: string, { id, words, prompts }: RunCandidate, from: RunCandidate) => [
     line(`${opening} candidate ${id}, of ${counted(words, "word")} (the parent has ${from.words}):`),
     promptsDiff(from.prompts, prompts),
   ];
@@ -135,7 +137,7 @@ function race({ parents: [parent], iteration }: Step, calibrations: Evaluation[]
 }
 
 /** Where a candidate stands, in a sentence. */
-export function standing({ id, score, n, unscored, words }: Standing): string {
+export function standing({ id, score, n, unscored, words }: RunCandidate): string {
   const name = id === 0 ? "The seed prompt" : `Candidate ${id}`;
   const scored = `scores ${percent(score)} on ${counted(n, "calibration example")}${
     unscored > 0 ? ` (${unscored} more unscored)` : ""

@@ -1,7 +1,7 @@
 import type { ColumnTable } from "arquero";
 import { type Example, inputText, SPLITS, type Splits, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
-import { isScored, type Outcome, outputText, type Scores } from "../optimizers/step.ts";
+import { isScored, type Outcome, outputText, type Scores } from "../program/outcome.ts";
 import { badge, card, fold, type Html, line, table, type View } from "../text/html.ts";
 import { counted, percent } from "../text/numbers.ts";
 

@@ -1,4 +1,6 @@
 // The tables that users are given.
+import "../display/notebook.ts";
+
 export { lengthTable, sharedTable } from "../analysis/across.ts";
 export { blameTable } from "../analysis/blame.ts";
 export { correlation, differenceTable, wideTable } from "../analysis/comparisons.ts";

@@ -3,83 +3,71 @@
  *
  * @module
  */
-import { ColumnTable } from "arquero";
-import type { Benchmark } from "../benchmarks/benchmark.ts";
-import { type BenchmarkName, type BenchmarkOptions, loadBenchmark as fetchBenchmark } from "../benchmarks/load.ts";
+import { join } from "node:path";
+import type { ColumnTable } from "arquero";
+import { Run } from "../ablation/run.ts";
 import { workflowView } from "../display/graph.ts";
-import { screen, transferProgress } from "../display/screen.ts";
-import { examplesView, splitsView, tableView } from "../display/tables.ts";
+import { examplesView, splitsView } from "../display/tables.ts";
+import { transferProgress } from "../display/transfer.ts";
 import type { Example, Splits } from "../examples/example.ts";
 import { type Columns, type ExampleSource, readExamples as read } from "../examples/read.ts";
 import { split as splitExamples, type SplitOptions } from "../examples/split.ts";
 import { embedded as load, type EmbeddedModel, type EmbeddedOptions } from "../models/embedded.ts";
 import { embedder as loadEmbedder, type EmbedderOptions, type LocalEmbedder } from "../models/embedder.ts";
 import { displayAs, inKernel, interruptSignal } from "../output/kernel.ts";
-import { readFindings, type Rewriting } from "../papers/answer-free/findings.ts";
-import { type RewritingOptions, runRewriting as experiment } from "../papers/answer-free/run.ts";
+import { blueprintOf } from "../program/blueprint.ts";
 import { layered as layer, type LayerOptions } from "../program/layered.ts";
 import type { Task } from "../program/task.ts";
-import { blueprintOf, workflow as declare, type WorkflowOptions } from "../program/workflow.ts";
+import { workflow as declare, type WorkflowOptions } from "../program/workflow.ts";
 import {
   evaluate as score,
   type Evaluated,
   type EvaluateOptions,
-  headToHead as duel,
+  headToHead as scoreBoth,
   type HeadToHeadOptions,
 } from "../run/evaluate.ts";
 import { RunRecord } from "../run/record.ts";
-import { Run } from "../run/run.ts";
-import type { RunOptions } from "../run/setup.ts";
+import { RUN_OPTIONS, type RunOptions, setUp } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import type { StudyOptions } from "../study/grid.ts";
-import { StudyRecord } from "../study/record.ts";
+import { StudyRecord, type StudyScreen } from "../study/record.ts";
 import { Study } from "../study/study.ts";
-
+import { checkOptions } from "../text/options.ts";
 export { expectedCalls } from "../examples/calls.ts";
+export type { Example, Input, Splits } from "../examples/example.ts";
 export { multipleChoice } from "../metrics/choice.ts";
 export { rankMatch, wasserstein } from "../metrics/distribution.ts";
 export { judge } from "../metrics/judge.ts";
 export { labelSet } from "../metrics/labels.ts";
 export { mathEquivalence } from "../metrics/math.ts";
+export type { Metric, MetricFunction, Score } from "../metrics/metric.ts";
 export { retrievalAndGeneration } from "../metrics/retrieval.ts";
 export { exactMatch, tokenF1 } from "../metrics/text.ts";
 export { toolCall } from "../metrics/tools.ts";
 export { defineModel } from "../models/define.ts";
-export { ModelError } from "../models/model.ts";
 export { endpoint } from "../models/endpoint.ts";
-export { CapReached } from "../models/meter.ts";
-export { bm25 } from "../retrieval/bm25.ts";
-export { embeddings } from "../retrieval/embeddings.ts";
-export { retrievalWorkflow } from "../program/retrieving.ts";
-
-export type { Example, Input, Splits } from "../examples/example.ts";
-export type { Metric, MetricFunction, Score } from "../metrics/metric.ts";
-export type { Budget } from "../models/meter.ts";
-export type { Message, Model } from "../models/model.ts";
-export type { Retriever } from "../retrieval/retriever.ts";
-export type { RunEvent } from "../run/screen.ts";
-export type { Verdict } from "../run/verdict.ts";
-export type { FunctionNode, ModelNode } from "../program/workflow.ts";
+export { type Budget, CapReached } from "../models/meter.ts";
+export { type Message, type Model, ModelError } from "../models/model.ts";
+export { defineOptimizer } from "../optimizers/define.ts";
 export type { Optimizer } from "../optimizers/optimizer.ts";
 export type { Step } from "../optimizers/step.ts";
+export type { FunctionNode, ModelNode } from "../program/nodes.ts";
+export { retrievalWorkflow } from "../program/retrieving.ts";
 export type { Task } from "../program/task.ts";
-export type {
-  Benchmark,
-  BenchmarkName,
-  Rewriting,
-  RewritingOptions,
-  Run,
-  RunOptions,
-  RunRecord,
-  Study,
-  StudyOptions,
-  StudyRecord,
-};
+export { bm25 } from "../retrieval/bm25.ts";
+export { embeddings } from "../retrieval/embeddings.ts";
+export type { Retriever } from "../retrieval/retriever.ts";
+export type { RunEvent } from "../run/events.ts";
+export type { Verdict } from "../store/verdict.ts";
 
-// In a kernel, Interrupt must never cost the user their variables, and any table that a cell ends in should show.
-if (inKernel()) {
-  interruptSignal();
-  displayAs(ColumnTable.prototype, tableView);
+export type { Run, RunOptions, RunRecord, Study, StudyOptions, StudyRecord };
+
+// In a kernel, Interrupt must never cost the user their variables.
+if (inKernel()) interruptSignal();
+
+/** The screen brings the charts and the tables with it, so it is loaded when it is first needed. */
+async function loadScreen(): Promise<StudyScreen> {
+  return (await import("../display/screen.ts")).screen;
 }
 
 /**
@@ -93,22 +81,6 @@ if (inKernel()) {
  */
 export async function readExamples(source: ExampleSource, columns: Columns): Promise<Example[]> {
   return displayAs(await read(source, columns), examplesView);
-}
-
-/**
- * A public benchmark's task and examples. It is downloaded once, unless `from` names a folder that holds it.
- *
- * ```ts ignore
- * import { loadBenchmark } from "reflectory";
- *
- * const { task, examples } = await loadBenchmark("hotpotqa", { variant: "top-three" });
- * ```
- */
-export async function loadBenchmark(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
-  const signal = inKernel() ? interruptSignal() : undefined;
-  const benchmark = await fetchBenchmark(name, { progress: transferProgress(), signal, ...options });
-  displayAs(benchmark.examples, examplesView);
-  return displayAs(benchmark, ({ examples }) => examplesView(examples));
 }
 
 /**
@@ -178,50 +150,41 @@ export function layered(task: Task, options?: LayerOptions): Task {
 }
 
 function drawn(task: Task): Task {
-  return displayAs(task, ({ nodes }) => workflowView(blueprintOf(nodes!).nodes));
+  return displayAs(task, async ({ nodes }) => {
+    const { workflowView } = await import("../display/graph.ts");
+    return workflowView(blueprintOf(nodes!).nodes);
+  });
 }
 
 /** Starts a run in a folder, or resumes the one that is there. Nothing is spent until it is asked to work. */
-// deno-lint-ignore require-await
 export async function openRun(folder: string, options: RunOptions): Promise<Run> {
-  return Run.open(folder, options, screen);
+  // The `examples` of evaluate() are let through, so that one object can serve for both.
+  checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
+  return new Run(folder, setUp(options, join(folder, "replies.sqlite")), await loadScreen());
 }
 
 /** Reads a run for analysis, with no model and no key. */
-// deno-lint-ignore require-await
 export async function loadRun(folder: string): Promise<RunRecord> {
-  return new RunRecord(Journal.read(folder), screen);
+  return new RunRecord(Journal.read(folder), await loadScreen());
 }
 
 /** Starts a grid of runs in a folder, or resumes the one that is there. Nothing is spent until `finish()`. */
-// deno-lint-ignore require-await
 export async function openStudy(folder: string, options: StudyOptions): Promise<Study> {
-  return new Study(folder, options, screen);
+  return new Study(folder, options, await loadScreen());
 }
 
 /** Reads a study, or a copy that `save()` wrote, with no model and no key. */
-// deno-lint-ignore require-await
 export async function loadStudy(folder: string): Promise<StudyRecord> {
-  return StudyRecord.read(folder, screen);
-}
-
-/** Rewrites questions from answer-free context, and has models answer them in every condition. Calling it again resumes it. */
-export function runRewriting(folder: string, options: RewritingOptions): Promise<Rewriting> {
-  return experiment(folder, options, screen);
-}
-
-/** Reads a finished rewriting experiment, or a copy that `save()` wrote, with no model and no key. */
-// deno-lint-ignore require-await
-export async function loadRewriting(folder: string): Promise<Rewriting> {
-  return readFindings(folder, screen);
+  return StudyRecord.read(folder, await loadScreen());
 }
 
 /** Scores a task's prompt on some examples, without a search. */
-export function evaluate(options: EvaluateOptions): Promise<Evaluated> {
-  return score(options, screen);
+export async function evaluate(options: EvaluateOptions): Promise<Evaluated> {
+  return score(options, await loadScreen());
 }
 
 /** Scores two prompts on the same examples, on any model. The one row has the second's gain, with a paired interval. */
-export function headToHead(options: HeadToHeadOptions): Promise<ColumnTable> {
-  return duel(options, screen);
+export async function headToHead(options: HeadToHeadOptions): Promise<ColumnTable> {
+  const { from } = await import("arquero");
+  return from([await scoreBoth(options, await loadScreen())]);
 }

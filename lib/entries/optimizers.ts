@@ -1,4 +1,5 @@
 export { bootstrapFewShot } from "../optimizers/bootstrap.ts";
+export { defineOptimizer } from "../optimizers/define.ts";
 export { flare } from "../optimizers/flare.ts";
 export { gepa } from "../optimizers/gepa.ts";
 export { gtbp } from "../optimizers/gtbp.ts";

@@ -1,5 +1,6 @@
 import { type Example, inputText, type Splits, targetText } from "../examples/example.ts";
-import { type Evaluation, isScored, outputText } from "../optimizers/step.ts";
+import type { Evaluation } from "../optimizers/step.ts";
+import { isScored, outputText } from "../program/outcome.ts";
 import type { PackedEvaluation, PackedRun } from "./browser/data.ts";
 import { splitOf } from "./origins.ts";
 import type { TextPool } from "./texts.ts";

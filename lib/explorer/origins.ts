@@ -1,5 +1,6 @@
 import type { History } from "../optimizers/history.ts";
-import type { Candidate, Evaluation, Reflection, Step } from "../optimizers/step.ts";
+import type { Candidate, Evaluation, Step } from "../optimizers/step.ts";
+import type { Reflection } from "../reflection/reflector.ts";
 
 /** The exchanges of a step that led to one of its candidates. */
 export function reflectionsOf(step: Step, { id }: Candidate): Reflection[] {

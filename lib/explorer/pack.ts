@@ -1,7 +1,9 @@
 import { History } from "../optimizers/history.ts";
 import { paretoFront } from "../optimizers/parts/front.ts";
-import type { Reflection, Step } from "../optimizers/step.ts";
-import type { RunRecord, Standing } from "../run/record.ts";
+import type { Step } from "../optimizers/step.ts";
+import type { Reflection } from "../reflection/reflector.ts";
+import type { RunCandidate } from "../run/candidates.ts";
+import type { RunRecord } from "../run/record.ts";
 import { counted } from "../text/numbers.ts";
 import {
   ancestry,
@@ -11,8 +13,8 @@ import {
   pairsOf,
   type ParentComparison,
 } from "./browser/data.ts";
-import { comparableEvaluations, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
 import { EvaluationPool } from "./evaluations.ts";
+import { comparableEvaluations, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
 import { TextPool } from "./texts.ts";
 
 /** The characters of distinct replies and reflections that a page holds. Compressed, they take about a third of that. */
@@ -36,12 +38,12 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       .map(({ candidate, score }) => [candidate, score]),
   );
 
-  const stateOf = ({ id, dropped }: Standing): PackedCandidate["state"] => {
+  const stateOf = ({ id, dropped }: RunCandidate): PackedCandidate["state"] => {
     if (dropped) return "dropped";
     if (!history.calibrations.has(id)) return "uncalibrated";
     return front.has(id) ? "front" : "dominated";
   };
-  const packCandidate = (candidate: Standing): PackedCandidate => {
+  const packCandidate = (candidate: RunCandidate): PackedCandidate => {
     const { id, prompts, parents, words, iteration, origin, score, dropped } = candidate;
     const step: Step | undefined = stepOf[id];
     const calibration = history.calibrations.get(id);

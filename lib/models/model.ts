@@ -92,6 +92,15 @@ export const modelSchema: z.ZodType<Model> = z.custom<Model>(
   "must be a model",
 );
 
+/** What is stored of a model. */
+export type ModelRecord = Pick<Model, "name" | "identity">;
+
+/** Checks that record. */
+export const modelRecordSchema: z.ZodType<ModelRecord> = z.object({
+  name: z.string(),
+  identity: z.record(z.string(), z.unknown()),
+});
+
 /** A model that turns texts into vectors. `endpoint()` and `embedder()` make them. */
 export interface Embedder extends Pick<Model, "name" | "identity"> {
   /** One vector for each text, in order. */

@@ -1,14 +1,34 @@
 import { adopted } from "./adopt.ts";
 import type { CallOptions, ChatRequest, Embedder, Model, Reply } from "./model.ts";
 
+/** How far some work has come. */
+export interface Progress {
+  label: string;
+  done: number;
+  total: number;
+  /** The mean score so far. */
+  mean?: number;
+}
+
+/** What the calls of a session share. */
+export interface SessionOptions extends Pick<CallOptions, "cache" | "meter"> {
+  /** Any one of these abandons the work. */
+  signals: (AbortSignal | undefined)[];
+  /** Hears of anything that the user should know. */
+  notify(message: string): void;
+  report(progress: Progress): void;
+}
+
 /** One stretch of work, whose calls share a cache and a meter, and stop together. */
 export class Session {
+  readonly notify: SessionOptions["notify"];
+  readonly report: SessionOptions["report"];
   readonly #halt = new AbortController();
   readonly #options: CallOptions;
 
-  /** Any one of the signals abandons the work. */
-  constructor(options: Pick<CallOptions, "cache" | "meter" | "notify"> & { signals: (AbortSignal | undefined)[] }) {
-    const { signals, ...shared } = options;
+  constructor({ signals, report, ...shared }: SessionOptions) {
+    this.notify = shared.notify;
+    this.report = report;
     this.#options = {
       ...shared,
       signal: AbortSignal.any(signals.filter((signal) => signal !== undefined)),

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
 import { TOLERANCE } from "../metrics/metric.ts";
+import { isScored, type Outcome, type Scored, scoresOf } from "../program/outcome.ts";
 import { sample } from "../statistics/random.ts";
-import type { Optimizer, Search } from "./optimizer.ts";
+import { defineOptimizer } from "./define.ts";
+import type { Iteration } from "./iteration.ts";
+import type { Optimizer } from "./optimizer.ts";
 import { conclude } from "./parts/baseline.ts";
 import { demonstrated, labelled, outputNode, replyText } from "./parts/demonstrations.ts";
-import { count, settle } from "./parts/settings.ts";
-import { type Candidate, emptyProposal, isScored, type Outcome, type Proposal, type Scored, scoresOf } from "./step.ts";
+import { checkSettings, count } from "./parts/settings.ts";
+import type { Candidate } from "./step.ts";
 
 /** The numbers of `bootstrapFewShot()`. */
 export interface BootstrapSettings {
@@ -18,11 +21,13 @@ export interface BootstrapSettings {
   threshold: number;
 }
 
-const schema = z.strictObject({
+const standard: BootstrapSettings = { bootstrapped: 4, total: 16, threshold: 1 };
+
+const shape = {
   bootstrapped: count,
   total: z.int().nonnegative(),
   threshold: z.number().positive().max(1),
-});
+};
 
 /**
  * Demonstrations that the model writes itself, as in DSPy's BootstrapFewShot. It answers training examples until enough
@@ -35,22 +40,22 @@ const schema = z.strictObject({
  * ```
  */
 export function bootstrapFewShot(options: Partial<BootstrapSettings> = {}): Optimizer {
-  const settings = settle("bootstrapped few-shot", schema, { bootstrapped: 4, total: 16, threshold: 1 }, options);
-  return {
-    name: "bootstrap-few-shot",
+  const settings = checkSettings("bootstrapFewShot()", shape, { standard }, options);
+  return defineOptimizer("bootstrap-few-shot", (search) => iterate(search, settings), {
     settings,
     iterations: 1,
-    step: (search) => step(search, settings),
     plan: ({ train, calibration }) => ({
       least: { evaluations: Math.min(settings.bootstrapped, Math.ceil(train / 2)) + calibration, reflections: 0 },
       most: { evaluations: train + calibration, reflections: 0 },
       shown: 0,
     }),
-  };
+  });
 }
 
-async function step(search: Search, settings: BootstrapSettings): Promise<Proposal> {
-  const { history, train, random } = search, step = emptyProposal(history.chosen, [0]), output = outputNode(search);
+async function iterate(search: Iteration, settings: BootstrapSettings): Promise<void> {
+  const { train, random } = search;
+  const output = outputNode(search);
+  search.step.parents.push(0);
   const shuffled = sample(train, train.length, random("demonstrations"));
   // If some targets are no replies, such as constraints to meet, the others pass for replies only by accident.
   const lessonsFrom = async (examples: Example[], most: number) => {
@@ -60,9 +65,9 @@ async function step(search: Search, settings: BootstrapSettings): Promise<Propos
 
   // The teacher is never asked an example whose answer it has been shown.
   const lessons = await lessonsFrom(shuffled, Math.min(settings.total, Math.floor(train.length / 2)));
-  const teacher = history.admit(step, demonstrated(search, (node) => node === output ? lessons : []), [0]);
+  const teacher = search.admit(demonstrated(search, (node) => node === output ? lessons : []), [0]);
   const unseen = shuffled.filter((example) => !lessons.some(({ id }) => id === example.id));
-  const passes = await teach(search, settings, teacher, unseen, step);
+  const passes = await teach(search, settings, teacher, unseen);
 
   const rest = shuffled.filter((example) => !passes.some(([passed]) => passed === example));
   const filling = await lessonsFrom(rest, settings.total - passes.length);
@@ -74,18 +79,18 @@ async function step(search: Search, settings: BootstrapSettings): Promise<Propos
     })),
     ...node === output ? filling : [],
   ]);
-  const note =
-    `The demonstrations are ${passes.length} of the model's own answers and ${filling.length} of the labelled examples.`;
-  return conclude(search, { ...step, note }, [prompts]);
+  search.note(
+    `The demonstrations are ${passes.length} of the model's own answers and ${filling.length} of the labelled examples.`,
+  );
+  await conclude(search, [prompts]);
 }
 
 /** Asks at once for as many answers as are still wanted, which costs no more than asking for one at a time. */
 async function teach(
-  search: Search,
+  search: Iteration,
   settings: BootstrapSettings,
   teacher: Candidate,
   examples: Example[],
-  step: Proposal,
 ) {
   const passes: [Example, Scored][] = [], outcomes: Outcome[] = [], waiting = [...examples];
   while (passes.length < settings.bootstrapped && waiting.length > 0) {
@@ -96,6 +101,6 @@ async function teach(
       if (isScored(outcome) && outcome.score >= settings.threshold - TOLERANCE) passes.push([batch[i], outcome]);
     });
   }
-  step.evaluations.push({ candidate: teacher.id, purpose: "batch", ...scoresOf(outcomes, search.metric) });
+  search.step.evaluations.push({ candidate: teacher.id, purpose: "batch", ...scoresOf(outcomes, search.metric) });
   return passes;
 }

@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { TOLERANCE } from "../metrics/metric.ts";
 import { codeOf } from "../text/code.ts";
+import { defineOptimizer } from "./define.ts";
 import { diagnose } from "./flare/diagnose.ts";
-import type { Optimizer, Search } from "./optimizer.ts";
-import { briefOf } from "./parts/nodes.ts";
-import { reflectorShape, settle } from "./parts/settings.ts";
-import { type Candidate, emptyProposal, type Proposal } from "./step.ts";
+import type { Iteration } from "./iteration.ts";
+import type { Optimizer } from "./optimizer.ts";
+import { briefOf, nodeInTurn } from "./parts/nodes.ts";
+import { type PresetOption, SHORT_PROMPT } from "./parts/presets.ts";
+import { checkSettings, reflectorShape } from "./parts/settings.ts";
+import type { Candidate } from "./step.ts";
 
 /** Settings of `flare()`. The defaults are the paper's. */
-export interface FlareOptions {
+export interface FlareOptions extends PresetOption {
   /** 40 by default. */
   iterations?: number;
   /** What the reflector is told to aim for: by default, the metric's own objective. */
@@ -29,9 +32,10 @@ export interface FlareOptions {
   maxWords?: number;
 }
 
-const paper = { iterations: 40, history: 3, threshold: 1, refresh: false, temperature: 1, maxTokens: 16_000 };
+const standard = { iterations: 40, history: 3, threshold: 1, refresh: false, temperature: 1, maxTokens: 16_000 };
+const quick = { iterations: 3, ...SHORT_PROMPT };
 
-const settingsSchema = z.strictObject({
+const shape = {
   iterations: z.int().nonnegative(),
   objective: z.string().trim().min(1).optional(),
   history: z.int().nonnegative(),
@@ -39,9 +43,9 @@ const settingsSchema = z.strictObject({
   threshold: z.number().positive().max(1),
   refresh: z.boolean(),
   ...reflectorShape,
-});
+};
 
-type Settings = z.infer<typeof settingsSchema>;
+type Settings = z.infer<z.ZodObject<typeof shape>>;
 
 /** The memo is the paper's history H: the latest rewrites, oldest first. */
 const memoSchema = z.array(z.object({ candidate: z.int(), node: z.string() })).default([]);
@@ -57,24 +61,24 @@ const memoSchema = z.array(z.object({ candidate: z.int(), node: z.string() })).d
  * ```
  */
 export function flare(options: FlareOptions = {}): Optimizer {
-  const settings = settle("FLARE", settingsSchema, paper, options);
+  const settings = checkSettings("flare()", shape, { standard, quick }, options);
   const { iterations, summarize, ...fixed } = settings;
-  return {
-    name: "flare",
+  return defineOptimizer("flare", (search) => iterate(search, settings), {
     settings: { ...fixed, summarize: codeOf(summarize) },
     iterations,
-    step: (search) => step(search, settings),
     plan({ train, calibration }) {
       const work = { evaluations: (settings.refresh ? 2 : 1) * calibration, reflections: 1 };
       return { least: work, most: work, shown: train + calibration, maxWords: settings.maxWords };
     },
-  };
+  });
 }
 
 /** Lines 8 to 14 of the paper's Algorithm 1, less the test set. */
-async function step(search: Search, settings: Settings): Promise<Proposal> {
-  const { iteration, history, metric } = search, memo = memoSchema.parse(search.memo);
-  const step: Proposal = { ...emptyProposal(history.chosen), memo }, known = new Map(history.calibrations);
+async function iterate(search: Iteration, settings: Settings): Promise<void> {
+  const { iteration, history, metric, step } = search;
+  const memo = memoSchema.parse(search.memo);
+  const known = new Map(history.calibrations);
+  search.remember(memo);
   // A prompt that was seen before keeps its score: scoring it again would let noise pass for an improvement.
   const calibrate = async (candidate: Candidate) => {
     if (known.has(candidate.id)) return;
@@ -84,9 +88,10 @@ async function step(search: Search, settings: Settings): Promise<Proposal> {
   const isPerfect = (id: number) => known.get(id)!.score! >= 1 - TOLERANCE;
 
   await calibrate(history.candidates[history.chosen]); // Before a fork, another optimizer may have left it unscored.
-  const best = history.candidates[step.chosen = history.best(step, metric)];
+  step.chosen = history.best(step, metric);
+  const best = history.candidates[step.chosen];
   step.parents.push(best.id);
-  if (isPerfect(best.id)) return { ...step, done: true, note: "No rewrite can beat a perfect calibration score." };
+  if (isPerfect(best.id)) return search.stop("No rewrite can beat a perfect calibration score.");
 
   let { outcomes } = known.get(best.id)!;
   if (settings.refresh) {
@@ -94,7 +99,7 @@ async function step(search: Search, settings: Settings): Promise<Proposal> {
     step.evaluations.push({ candidate: best.id, purpose: "batch", ...fresh });
     outcomes = fresh.outcomes;
   }
-  const nodes = Object.keys(best.prompts), node = nodes[(iteration - 1) % nodes.length];
+  const node = nodeInTurn(best, iteration);
   const {
     summarize = (prompt) => prompt,
     objective = metric.objective ?? "Raise the score on inputs that you have not seen.",
@@ -107,15 +112,16 @@ async function step(search: Search, settings: Settings): Promise<Proposal> {
       score: status === "dropped" ? null : score,
     };
   });
-  const standing = { ...briefOf(search, best, node), node, objective, recent, score: known.get(best.id)!.score! };
-  const { record, prompt } = await diagnose(search, settings, standing, outcomes);
-  if (prompt === undefined) return { ...step, reflections: [record] };
+  const situation = { ...briefOf(search, best, node), node, objective, recent, score: known.get(best.id)!.score! };
+  const { record, prompt } = await diagnose(search, settings, situation, outcomes);
+  if (prompt === undefined) return void step.reflections.push(record);
 
-  const child = history.admit(step, { ...best.prompts, [node]: prompt }, [best.id]);
+  const child = search.admit({ ...best.prompts, [node]: prompt }, [best.id]);
   step.reflections.push({ ...record, candidate: child.id });
   await calibrate(child);
-  step.memo = [...memo, { candidate: child.id, node }].slice(Math.max(0, memo.length + 1 - settings.history));
+  search.remember([...memo, { candidate: child.id, node }].slice(Math.max(0, memo.length + 1 - settings.history)));
   step.chosen = history.best(step, metric);
-  if (step.chosen !== child.id || child.id === best.id) return step;
-  return { ...step, accepted: [child.id], ...isPerfect(child.id) && { done: true } };
+  if (step.chosen !== child.id || child.id === best.id) return;
+  step.accepted.push(child.id);
+  if (isPerfect(child.id)) search.stop();
 }

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
-import { type Prompts, textsOf } from "../program/forward.ts";
 import { successors } from "../program/graph.ts";
-import type { Inquiry } from "../reflection/inquire.ts";
+import type { Prompts } from "../program/nodes.ts";
+import { isScored, outputText, type Scored, textsOf } from "../program/outcome.ts";
+import type { JsonAnswer } from "../reflection/inquire.ts";
 import { insistOnReply } from "../reflection/reflect.ts";
 import { sample } from "../statistics/random.ts";
 import { wordCount } from "../text/words.ts";
+import { defineOptimizer } from "./define.ts";
 import { claimsOf } from "./gtbp/claims.ts";
 import type { Context } from "./gtbp/consult.ts";
 import { initialize } from "./gtbp/initialize.ts";
@@ -14,10 +16,12 @@ import { isSame } from "./gtbp/node.ts";
 import { allowance, type Schedule } from "./gtbp/schedule.ts";
 import { leadsToPrompt, propagate, type Propagated } from "./gtbp/targets.ts";
 import { update } from "./gtbp/update.ts";
-import type { Optimizer, Search } from "./optimizer.ts";
+import type { Iteration } from "./iteration.ts";
+import type { Optimizer } from "./optimizer.ts";
 import { labelledReply } from "./parts/demonstrations.ts";
-import { count, lookUp, type ReflectorSettings, reflectorShape, settle } from "./parts/settings.ts";
-import { type Candidate, emptyProposal, isScored, outputText, type Proposal, type Scored } from "./step.ts";
+import { type PresetOption, SHORT_REPLY } from "./parts/presets.ts";
+import { checkSettings, count, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
+import type { Candidate } from "./step.ts";
 
 /** The numbers of GTBP. */
 export interface GtbpSettings extends Schedule, ReflectorSettings {
@@ -35,31 +39,23 @@ export interface GtbpSettings extends Schedule, ReflectorSettings {
 }
 
 /** Settings of `gtbp()`. */
-export interface GtbpOptions extends Partial<GtbpSettings> {
-  /** The numbers to start from: the paper's by default, or "quick" ones for a model on a small machine. */
-  preset?: "paper" | "quick";
-}
+export type GtbpOptions = Partial<GtbpSettings> & PresetOption;
 
-const paper = {
-  ...{ iterations: 15, batch: 15, claims: 10, addEvery: 4, decayEvery: 4, temperature: 1, maxTokens: 4096 },
-  ...{ start: "data", skipCorrect: false, choose: "last" },
+const standard = {
+  iterations: 15,
+  batch: 15,
+  claims: 10,
+  addEvery: 4,
+  decayEvery: 4,
+  temperature: 1,
+  maxTokens: 4096,
+  start: "data",
+  skipCorrect: false,
+  choose: "last",
 };
-const presets = {
-  paper,
-  quick: {
-    ...paper,
-    iterations: 4,
-    batch: 3,
-    claims: 3,
-    addEvery: 2,
-    decayEvery: 1,
-    temperature: 0.3,
-    maxTokens: 256,
-    skipCorrect: true,
-  },
-};
+const quick = { iterations: 4, batch: 3, claims: 3, addEvery: 2, decayEvery: 1, ...SHORT_REPLY, skipCorrect: true };
 
-const schema = z.strictObject({
+const shape = {
   iterations: z.int().nonnegative(),
   batch: count,
   start: z.enum(["data", "prompts"]),
@@ -70,7 +66,7 @@ const schema = z.strictObject({
   skipCorrect: z.boolean(),
   choose: z.enum(["last", "best"]),
   ...reflectorShape,
-}).transform((settings) => ({ ...settings, edits: settings.edits ?? settings.claims }));
+};
 
 /**
  * Graph-based target back-propagation. It infers what each node should have said, from the output back, and edits a
@@ -82,14 +78,13 @@ const schema = z.strictObject({
  * const optimizer = gtbp({ iterations: 30, choose: "best" });
  * ```
  */
-export function gtbp({ preset = "paper", ...given }: GtbpOptions = {}): Optimizer {
-  const settings = settle("GTBP", schema, lookUp(presets, preset, "preset"), given);
+export function gtbp(options: GtbpOptions = {}): Optimizer {
+  const given = checkSettings("gtbp()", shape, { standard, quick }, options);
+  const settings = { ...given, edits: given.edits ?? given.claims };
   const { iterations, ...fixed } = settings;
-  return {
-    name: "gtbp",
+  return defineOptimizer("gtbp", (search) => improve(search, settings), {
     settings: fixed,
     iterations,
-    step: (search) => step(search, settings),
     plan({ train, calibration, nodes, parts }) {
       const batch = Math.min(train, settings.batch), checks = settings.choose === "best" ? calibration : 0;
       const reached = Object.keys(parts).filter((name) => leadsToPrompt(parts, name));
@@ -104,22 +99,22 @@ export function gtbp({ preset = "paper", ...given }: GtbpOptions = {}): Optimize
         maxWords: settings.maxWords,
       };
     },
-  };
+  });
 }
 
 /** `stage` counts GTBP's own iterations, so that the schedule starts afresh in a fork from another optimizer. */
 const memoSchema = z.object({ stage: count, iterate: z.int().nonnegative() }).optional();
 
-async function step(search: Search, settings: GtbpSettings): Promise<Proposal> {
-  const { history, iteration, metric } = search, context: Context = { ...settings, search };
+async function improve(search: Iteration, settings: GtbpSettings): Promise<void> {
+  const { history, iteration, metric, step } = search, context: Context = { ...settings, search };
   const memo = memoSchema.parse(search.memo), stage = (memo?.stage ?? 0) + 1;
   const edits = history.steps.slice(history.steps.findLastIndex(({ kind }) => kind === "search") + 1);
   const edited = edits.some(({ accepted }) => accepted.includes(history.chosen));
   let iterate = history.candidates[memo && !edited ? memo.iterate : history.chosen];
-  const step = emptyProposal(history.chosen, [iterate.id]);
-  const moveTo = (prompts: Prompts, answers: readonly Inquiry<unknown>[]) => {
+  step.parents.push(iterate.id);
+  const moveTo = (prompts: Prompts, answers: readonly JsonAnswer<unknown>[]) => {
     if (answers.length > 0) insistOnReply(answers);
-    const next = history.admit(step, prompts, [iterate.id]);
+    const next = search.admit(prompts, [iterate.id]);
     step.reflections.push(
       ...answers.map(({ record, value }) => ({ ...record, candidate: value ? next.id : undefined })),
     );
@@ -165,19 +160,16 @@ async function step(search: Search, settings: GtbpSettings): Promise<Proposal> {
     }
   }
   const whole = Object.values(iterate.prompts).join("\n");
-  return {
-    ...step,
-    chosen: settings.choose === "best" ? history.best(step, metric) : iterate.id,
-    memo: { stage, iterate: iterate.id },
-    measures: {
-      budget: allowed.budget,
-      claims: claimsOf(whole).length,
-      words: wordCount(whole),
-      edits: made.reduce((sum, { made }) => sum + made, 0),
-      refused: made.reduce((sum, { refused }) => sum + refused.length, 0),
-      mostEdits: Math.max(0, ...made.map(({ made }) => made)),
-      mostShare: Math.max(0, ...made.map(({ made, prompt }) => made / claimsOf(prompt).length)),
-    },
+  step.chosen = settings.choose === "best" ? history.best(step, metric) : iterate.id;
+  search.remember({ stage, iterate: iterate.id });
+  step.measures = {
+    budget: allowed.budget,
+    claims: claimsOf(whole).length,
+    words: wordCount(whole),
+    edits: made.reduce((sum, { made }) => sum + made, 0),
+    refused: made.reduce((sum, { refused }) => sum + refused.length, 0),
+    mostEdits: Math.max(0, ...made.map(({ made }) => made)),
+    mostShare: Math.max(0, ...made.map(({ made, prompt }) => made / claimsOf(prompt).length)),
   };
 }
 

@@ -1,15 +1,8 @@
 import { aggregate, type Metric, TOLERANCE } from "../metrics/metric.ts";
-import type { Prompts } from "../program/forward.ts";
+import type { Prompts } from "../program/nodes.ts";
+import { paired, type Scores } from "../program/outcome.ts";
 import { digest } from "../text/digest.ts";
-import {
-  type Candidate,
-  emptyProposal,
-  type Evaluation,
-  paired,
-  type Proposal,
-  type Scores,
-  type Step,
-} from "./step.ts";
+import { type Candidate, emptyProposal, type Evaluation, evaluationsOf, type Proposal, type Step } from "./step.ts";
 
 /** What follows from a list of steps. */
 export class History {
@@ -36,6 +29,11 @@ export class History {
   /** The best candidate so far. */
   get chosen(): number {
     return this.steps.at(-1)?.chosen ?? 0;
+  }
+
+  /** The evaluations that count against a budget so far. A user's edits and retries do not. */
+  get evaluations(): number {
+    return evaluationsOf(this.steps.filter(({ kind }) => kind === "seed" || kind === "search"));
   }
 
   /** The candidate that has these prompts, which is added to the step if it is new. */

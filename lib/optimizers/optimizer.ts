@@ -1,17 +1,11 @@
 import type { Example } from "../examples/example.ts";
 import type { Metric } from "../metrics/metric.ts";
-import type { ChatRequest, Reply } from "../models/model.ts";
-import type { Part } from "../program/nodes.ts";
+import type { ProgramNode } from "../program/nodes.ts";
+import type { Scored, Scores } from "../program/outcome.ts";
+import type { Reflector } from "../reflection/reflector.ts";
 import type { Random } from "../statistics/random.ts";
 import type { History } from "./history.ts";
-import type { Candidate, Evaluation, Proposal, Scored, Scores } from "./step.ts";
-
-/** A way to ask the reflector. */
-export interface Reflector {
-  /** The labels name the draw: asking again under the same labels gives the same reply. */
-  ask(request: ChatRequest, ...labels: (string | number)[]): Promise<Reply>;
-  contextTokens?: number;
-}
+import type { Candidate, Evaluation, Proposal } from "./step.ts";
 
 /** All that an optimizer may touch. The test set is not here. */
 export interface Search {
@@ -24,7 +18,7 @@ export interface Search {
   /** The placeholders that the prompt must keep. In a workflow, each of `nodes` has its own. */
   placeholders: readonly string[];
   /** Each node comes after those it needs, and the last gives the output. A single prompt is one node. */
-  nodes: Readonly<Record<string, Part>>;
+  nodes: Readonly<Record<string, ProgramNode>>;
   /** What a node was given on an example. Without the outcome, it is only the part that came from the example. */
   inputOf(node: string, example: Example, outcome?: Scored): string;
   train: readonly Example[];
@@ -68,6 +62,8 @@ export interface Plan {
   maxWords?: number;
   /** It is done once the seed's step and the search's steps hold this many outcomes. */
   budget?: number;
+  /** The optimizer gave no plan, and this one stands in for it. */
+  guessed?: boolean;
 }
 
 /** A function from the history so far to the next step. */

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { inquire } from "../reflection/inquire.ts";
 import { insistOnReply, rewrite } from "../reflection/reflect.ts";
+import type { Reflection } from "../reflection/reflector.ts";
 import { fenced, wholePrompt } from "../reflection/templates.ts";
+import { defineOptimizer } from "./define.ts";
+import type { Iteration } from "./iteration.ts";
 import type { Optimizer, Search } from "./optimizer.ts";
 import { conclude } from "./parts/baseline.ts";
 import { briefOf } from "./parts/nodes.ts";
-import { type ReflectorSettings, reflectorShape, settle } from "./parts/settings.ts";
-import { emptyProposal, type Reflection } from "./step.ts";
+import { type PresetOption, SHORT_PROMPT } from "./parts/presets.ts";
+import { checkSettings, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
 
 /** Each repair, with the checks whose findings it acts on. */
 const REPAIRS = [
@@ -38,38 +41,36 @@ const report = z.object({ findings: z.array(z.string()) });
  * const optimizer = bestPractices({ maxWords: 200 });
  * ```
  */
-export function bestPractices(options: Partial<ReflectorSettings> = {}): Optimizer {
-  const settings = settle("the best-practices rewrite", z.strictObject(reflectorShape), {
-    temperature: 0,
-    maxTokens: 2048,
-  }, options);
-  return {
-    name: "best-practices",
-    settings,
+export function bestPractices(options: Partial<ReflectorSettings> & PresetOption = {}): Optimizer {
+  const presets = { standard: { temperature: 0, maxTokens: 2048 }, quick: SHORT_PROMPT };
+  const settings = checkSettings("bestPractices()", reflectorShape, presets, options);
+  return defineOptimizer("best-practices", (search) => iterate(search, settings), {
     iterations: 1,
-    async step(search) {
-      const { history } = search, [seed] = history.candidates, nodes = Object.keys(seed.prompts);
-      const results = await search.all(nodes.map((node) => repair(search, settings, node)));
-      const prompts = Object.fromEntries(nodes.map((node, i) => [node, results[i].prompt]));
-      const step = { ...emptyProposal(history.chosen, [0]), reflections: results.flatMap(({ records }) => records) };
-      if (nodes.every((node) => prompts[node] === seed.prompts[node])) {
-        const failed = step.reflections.filter(({ failure }) => failure).length;
-        const cause = failed > 0
-          ? `${failed} of the reflector's replies could not be used`
-          : "the reflector left it alone";
-        return { ...step, note: `The prompt is unchanged: ${cause}.`, done: true };
-      }
-      const { id } = history.admit(step, prompts, [0]);
-      for (const record of step.reflections) if (record.purpose === "rewrite" && !record.failure) record.candidate = id;
-      return conclude(search, step, [prompts]);
-    },
+    settings,
     plan: ({ calibration, nodes }) => ({
       least: { evaluations: 0, reflections: 3 * nodes },
       most: { evaluations: calibration, reflections: 5 * nodes },
       shown: 0,
       maxWords: settings.maxWords,
     }),
-  };
+  });
+}
+
+async function iterate(search: Iteration, settings: ReflectorSettings): Promise<void> {
+  const { history: { candidates: [seed] }, step } = search;
+  const nodes = Object.keys(seed.prompts);
+  const results = await search.all(nodes.map((node) => repair(search, settings, node)));
+  const prompts = Object.fromEntries(nodes.map((node, i) => [node, results[i].prompt]));
+  step.parents.push(seed.id);
+  step.reflections.push(...results.flatMap(({ records }) => records));
+  if (nodes.every((node) => prompts[node] === seed.prompts[node])) {
+    const failed = step.reflections.filter(({ failure }) => failure).length;
+    const cause = failed > 0 ? `${failed} of the reflector's replies could not be used` : "the reflector left it alone";
+    return search.stop(`The prompt is unchanged: ${cause}.`);
+  }
+  const { id } = search.admit(prompts, [seed.id]);
+  for (const record of step.reflections) if (record.purpose === "rewrite" && !record.failure) record.candidate = id;
+  await conclude(search, [prompts]);
 }
 
 /** The second repair checks the prompt that the first has left. */

@@ -1,26 +1,33 @@
 import { isSuccess } from "../metrics/metric.ts";
+import { isScored, type Outcome, scoresOf } from "../program/outcome.ts";
 import { observations } from "../reflection/evidence.ts";
 import { sample } from "../statistics/random.ts";
-import type { Optimizer, Search } from "./optimizer.ts";
-import { Track } from "./parts/blocks.ts";
-import { breed, type Breeder, breedSchema, type BreedSettings, quick } from "./parts/children.ts";
-import { lookUp, settle } from "./parts/settings.ts";
-import { markOf, strategies, type Strategy, type StrategyName, strategyOf } from "./parts/strategies.ts";
-import { FEWEST, heat, mostInHeat } from "./race/elimination.ts";
+import { defineOptimizer } from "./define.ts";
+import type { Iteration } from "./iteration.ts";
+import type { Optimizer } from "./optimizer.ts";
+import { BlockCalibrator } from "./parts/blocks.ts";
+import { type ChildrenSettings, childrenShape, type ParentBatch, quick, writeChildren } from "./parts/children.ts";
+import type { PresetOption } from "./parts/presets.ts";
+import { checkSettings } from "./parts/settings.ts";
+import { markOf, strategies, type Strategy, type StrategyName } from "./parts/strategies.ts";
+import { eliminate, FEWEST, mostInElimination } from "./race/elimination.ts";
 import { chooseParent, type Memo, memoOf, PATIENCE } from "./race/parent.ts";
-import { type Candidate, emptyProposal, isScored, type Outcome, type Proposal, scoresOf } from "./step.ts";
+import type { Candidate } from "./step.ts";
 
 /** Settings of `raceSearch()`. */
-export interface RaceOptions extends Partial<BreedSettings> {
+export interface RaceOptions extends Partial<ChildrenSettings>, PresetOption {
   /** The evidence and the template come from this: "failures-only" by default. The race does the selecting. */
   strategy?: StrategyName | Strategy;
-  /** The numbers to start from: "standard" by default, or "quick" ones for a model on a small machine. */
-  preset?: "standard" | "quick";
 }
 
-const presets: Record<string, BreedSettings> = {
-  standard: { iterations: 10, batch: 12, children: 4, groupSize: 3, temperature: 1, maxTokens: 2048, addRules: false },
-  quick,
+const standard: ChildrenSettings = {
+  iterations: 10,
+  batch: 12,
+  children: 4,
+  groupSize: 3,
+  temperature: 1,
+  maxTokens: 2048,
+  addRules: false,
 };
 
 /**
@@ -33,65 +40,71 @@ const presets: Record<string, BreedSettings> = {
  * const optimizer = raceSearch({ iterations: 20, maxWords: 300 });
  * ```
  */
-export function raceSearch({ strategy = "failures-only", preset = "standard", ...given }: RaceOptions = {}): Optimizer {
-  const chosen = strategyOf(strategy),
-    settings = settle("the race", breedSchema, lookUp(presets, preset, "preset"), given);
-  if (!chosen.evidence) {
+export function raceSearch(options: RaceOptions = {}): Optimizer {
+  const { strategy, ...settings } = checkSettings("raceSearch()", childrenShape, { standard, quick }, options);
+  if (!strategy.evidence) {
     throw new RangeError(
-      `The race gates each child on examples, and "${chosen.name}" draws none. Try "no-examples+val".`,
+      `The race gates each child on examples, and "${strategy.name}" draws none. Try "no-examples+val".`,
     );
   }
-  const gated = { ...chosen, select: strategies["failures-only"].select };
-  const { iterations, ...fixed } = settings, { batch, children, groupSize, maxWords } = settings;
-  return {
-    name: "race",
-    settings: { ...fixed, strategy: markOf(chosen) ?? chosen.name },
+  const gated = { ...strategy, select: strategies["failures-only"].select };
+  const { iterations, ...fixed } = settings;
+  const { batch, children, groupSize, maxWords } = settings;
+  return defineOptimizer("race", (search) => iterate(search, gated, settings), {
     iterations,
-    step: (search) => step(search, gated, settings),
+    settings: { ...fixed, strategy: markOf(strategy) ?? strategy.name },
     plan({ train, calibration }) {
-      const trials = children * groupSize, revived = Math.ceil(calibration / (Math.ceil(PATIENCE / children) + 1));
+      const trials = children * groupSize;
+      const revived = Math.ceil(calibration / (Math.ceil(PATIENCE / children) + 1));
+      const raced = mostInElimination(children, calibration);
       return {
         least: { evaluations: Math.min(train, batch) + trials, reflections: children },
-        most: { evaluations: train + trials + mostInHeat(children, calibration) + revived, reflections: children },
+        most: { evaluations: train + trials + raced + revived, reflections: children },
         shown: groupSize,
         maxWords,
       };
     },
-  };
+  });
 }
 
-async function step(search: Search, strategy: Strategy, settings: BreedSettings): Promise<Proposal> {
-  const { history, metric } = search, memo = memoOf(search), track = new Track(search);
-  const parent = chooseParent(search, memo), step = emptyProposal(history.chosen, [parent.id]);
-  const breeder = await gather(search, step, parent, settings), isBest = parent.id === memo.best;
-  if (isBest && breeder.batch.filter(isSuccess).length === search.train.length) {
-    Object.assign(step, { note: "The best prompt gets every training example right.", done: true });
+async function iterate(search: Iteration, strategy: Strategy, settings: ChildrenSettings): Promise<void> {
+  const { history, metric, step } = search;
+  const memo = memoOf(search);
+  const parent = chooseParent(search, memo);
+  const isBest = parent.id === memo.best;
+  step.parents.push(parent.id);
+
+  const answered = await gather(search, parent, settings);
+  if (isBest && answered.batch.filter(isSuccess).length === search.train.length) {
+    search.stop("The best prompt gets every training example right.");
   } else {
-    const brood = await breed(search, step, breeder, strategy, settings);
-    const trials = await brood?.selecting.trials(brood.children) ?? [];
+    const written = await writeChildren(search, answered, strategy, settings);
+    const trials = await written?.selecting.trials(written.children) ?? [];
     const passed = trials.filter(({ passed, candidate }) => passed && !history.calibrations.has(candidate));
     step.accepted = [...new Set(passed.map(({ candidate }) => candidate))];
   }
 
+  const blocks = new BlockCalibrator(search);
   const candidates = [...history.candidates, ...step.candidates];
-  const winner = await heat(search, track, parent, step.accepted.map((id) => candidates[id]));
+  const winner = await eliminate(search, blocks, parent, step.accepted.map((id) => candidates[id]));
   // A best prompt that has held its place is worth knowing well, as its early lead may have been luck.
-  await track.run(parent, isBest && !winner ? Infinity : FEWEST);
-  step.evaluations.push(...track.calibrations);
+  await blocks.run(parent, isBest && !winner ? Infinity : FEWEST);
+  step.evaluations.push(...blocks.calibrations);
   const best = history.best(step, metric);
   const next: Memo = best !== memo.best
     ? { best, misses: 0 }
     : { best, misses: isBest ? memo.misses + settings.children : 0, rising: winner?.id };
-  return { ...step, chosen: best, memo: next };
+  step.chosen = best;
+  search.remember(next);
 }
 
 /** The parent answers a batch, and twice as many again while that gives too few failures to fill a group. */
-async function gather(search: Search, step: Proposal, parent: Candidate, settings: BreedSettings): Promise<Breeder> {
+async function gather(search: Iteration, parent: Candidate, settings: ChildrenSettings): Promise<ParentBatch> {
   const examples = sample(search.train, Infinity, search.random("batch", search.iteration)), outcomes: Outcome[] = [];
   const failures = () => outcomes.filter((outcome) => isScored(outcome) && !isSuccess(outcome)).length;
   for (let end = settings.batch; outcomes.length < examples.length && failures() < settings.groupSize; end *= 2) {
     outcomes.push(...(await search.evaluate(parent, examples.slice(outcomes.length, end))).outcomes);
   }
-  step.evaluations.push({ candidate: parent.id, purpose: "batch", ...scoresOf(outcomes, search.metric) });
+  search.step.evaluations.push({ candidate: parent.id, purpose: "batch", ...scoresOf(outcomes, search.metric) });
   return { parent, outcomes, batch: observations(outcomes, examples) };
 }

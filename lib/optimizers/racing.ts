@@ -1,10 +1,10 @@
+import { z } from "zod";
 import { TOLERANCE } from "../metrics/metric.ts";
 import { normalQuantile } from "../statistics/distributions.ts";
 import type { Optimizer, Search } from "./optimizer.ts";
-import { Track } from "./parts/blocks.ts";
-import { count, settle } from "./parts/settings.ts";
+import { BlockCalibrator } from "./parts/blocks.ts";
+import { checkSettings, count } from "./parts/settings.ts";
 import { emptyProposal, type Evaluation } from "./step.ts";
-import { z } from "zod";
 
 /** Settings of `racing()`. */
 export interface RacingOptions {
@@ -14,7 +14,7 @@ export interface RacingOptions {
   risk?: number;
 }
 
-const schema = z.strictObject({ block: count, risk: z.number().gt(0).lt(0.5) });
+const shape = { block: count, risk: z.number().gt(0).lt(0.5) };
 
 /**
  * The same optimizer, but it calibrates in blocks, and drops a candidate once that is unlikely to beat the best.
@@ -27,7 +27,7 @@ const schema = z.strictObject({ block: count, risk: z.number().gt(0).lt(0.5) });
  */
 export function racing(optimizer: Optimizer, options: RacingOptions = {}): Optimizer {
   if (typeof optimizer?.step !== "function") throw new TypeError("racing() needs an optimizer, such as gepa()");
-  const settings = settle("racing", schema, { block: 20, risk: 0.2 }, options);
+  const settings = checkSettings("racing()", shape, { standard: { block: 20, risk: 0.2 } }, options);
   return {
     name: `${optimizer.name}+racing`,
     settings: { racing: settings, optimizer: optimizer.settings },
@@ -43,19 +43,19 @@ export function racing(optimizer: Optimizer, options: RacingOptions = {}): Optim
 
 /** One step's way to calibrate. The rival is the best so far, which may have been calibrated in this step. */
 function calibrator(search: Search, { block, risk }: Required<RacingOptions>): Search["calibrate"] {
-  const { history, metric } = search, track = new Track(search), hopeless = -normalQuantile(1 - risk);
+  const { history, metric } = search, blocks = new BlockCalibrator(search), hopeless = -normalQuantile(1 - risk);
   return async (candidate, among): Promise<Evaluation> => {
-    const evaluations = track.calibrations, best = history.best({ ...emptyProposal(0), evaluations }, metric, among);
+    const evaluations = blocks.calibrations, best = history.best({ ...emptyProposal(0), evaluations }, metric, among);
     const rival = evaluations.find((run) => run.candidate === best) ?? history.calibrations.get(best);
     const earlier = history.calibrations.get(candidate.id);
     if (earlier?.status === "dropped") return earlier;
     if (earlier || !rival || candidate.id === history.chosen || among?.includes(best) === false) {
-      return await track.run(candidate);
+      return await blocks.run(candidate);
     }
-    for (const mark of track.marks(block).slice(0, -1)) {
-      const { lead, z } = track.standing(await track.run(candidate, mark), rival);
-      if (lead <= TOLERANCE && z < hopeless) return track.drop(candidate.id);
+    for (const mark of blocks.marks(block).slice(0, -1)) {
+      const { lead, z } = blocks.leadOf(await blocks.run(candidate, mark), rival);
+      if (lead <= TOLERANCE && z < hopeless) return blocks.drop(candidate.id);
     }
-    return await track.run(candidate);
+    return await blocks.run(candidate);
   };
 }

@@ -3,11 +3,14 @@ import { inputKey } from "../examples/example.ts";
 import { insistOnReply, rewrite } from "../reflection/reflect.ts";
 import { wholePrompt } from "../reflection/templates.ts";
 import { wordCount } from "../text/words.ts";
-import type { Optimizer, Search } from "./optimizer.ts";
+import { defineOptimizer } from "./define.ts";
+import type { Iteration } from "./iteration.ts";
+import type { Optimizer } from "./optimizer.ts";
 import { conclude } from "./parts/baseline.ts";
 import { briefOf } from "./parts/nodes.ts";
-import { count, type ReflectorSettings, reflectorShape, settle } from "./parts/settings.ts";
-import { type Candidate, emptyProposal, type Proposal } from "./step.ts";
+import { type PresetOption, SHORT_PROMPT } from "./parts/presets.ts";
+import { checkSettings, count, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
+import type { Candidate } from "./step.ts";
 import { invent, SAMPLES, TRIES } from "./synthetic/invent.ts";
 
 /** The numbers of `syntheticRewrite()`. */
@@ -20,13 +23,15 @@ export interface SyntheticSettings extends ReflectorSettings {
   penalty: number;
 }
 
-const defaults: SyntheticSettings = { examples: 30, rewrites: 5, penalty: 0.005, temperature: 0.7, maxTokens: 2048 };
-const schema = z.strictObject({
+const standard: SyntheticSettings = { examples: 30, rewrites: 5, penalty: 0.005, temperature: 0.7, maxTokens: 2048 };
+const quick = { ...SHORT_PROMPT, temperature: 0.7, examples: 6, rewrites: 2 };
+
+const shape = {
   examples: count,
   rewrites: count,
   penalty: z.number().nonnegative(),
   ...reflectorShape,
-});
+};
 
 const TEMPLATE = "Rewrite the instruction so that it is easier to follow. Sort what it says into parts, such as the " +
   "goal, the rules and the form of a reply, and make each part exact. Lose none of its demands, and copy any " +
@@ -42,14 +47,12 @@ const TEMPLATE = "Rewrite the instruction so that it is easier to follow. Sort w
  * const optimizer = syntheticRewrite({ examples: 10, rewrites: 3 });
  * ```
  */
-export function syntheticRewrite(options: Partial<SyntheticSettings> = {}): Optimizer {
-  const settings = settle("the synthetic rewrite", schema, defaults, options),
-    { examples, rewrites, maxWords } = settings;
-  return {
-    name: "synthetic-rewrite",
+export function syntheticRewrite(options: Partial<SyntheticSettings> & PresetOption = {}): Optimizer {
+  const settings = checkSettings("syntheticRewrite()", shape, { standard, quick }, options);
+  const { examples, rewrites, maxWords } = settings;
+  return defineOptimizer("synthetic-rewrite", (search) => iterate(search, settings), {
     settings,
     iterations: 1,
-    step: (search) => step(search, settings),
     plan: ({ calibration, nodes }) => ({
       least: { evaluations: 0, reflections: rewrites * nodes },
       most: {
@@ -59,13 +62,14 @@ export function syntheticRewrite(options: Partial<SyntheticSettings> = {}): Opti
       shown: SAMPLES,
       maxWords,
     }),
-  };
+  });
 }
 
-async function step(search: Search, settings: SyntheticSettings): Promise<Proposal> {
-  const { history } = search, step = emptyProposal(history.chosen, [0]);
-  const children = await rewritten(search, settings, step);
-  if (children.length === 0) return { ...step, done: true };
+async function iterate(search: Iteration, settings: SyntheticSettings): Promise<void> {
+  const { history, step } = search;
+  step.parents.push(0);
+  const children = await rewritten(search, settings);
+  if (children.length === 0) return search.stop();
 
   const invented = await search.all(Array.from({ length: settings.examples }, (_, i) => invent(search, settings, i)));
   step.reflections.push(...invented.flatMap(({ records }) => records));
@@ -79,19 +83,22 @@ async function step(search: Search, settings: SyntheticSettings): Promise<Propos
     (scores[i].score ?? 0) * Math.exp(-settings.penalty * wordCount(Object.values(prompts).join(" ")))
   );
   const at = worth.indexOf(Math.max(...worth)), { score, n } = scores[at], { id, prompts } = children[at];
-  const measures = {
+  step.measures = {
     "synthetic examples": n,
     ...score !== null && seed.score !== null && { "synthetic seed score": seed.score, "synthetic score": score },
   };
   const note = score === null
     ? `No synthetic example could be used, so the first rewrite, candidate ${id}, was taken.`
     : `Of ${children.length} rewritten, candidate ${id} did best on the synthetic examples (${n} of ${settings.examples} could be used).`;
-  return conclude(search, { ...step, measures, note }, [prompts]);
+  search.note(note);
+  await conclude(search, [prompts]);
 }
 
 /** Each child has all its prompts rewritten. A prompt whose rewrite fails stays as it was. */
-async function rewritten(search: Search, settings: SyntheticSettings, step: Proposal): Promise<Candidate[]> {
-  const { history, reflector } = search, [seed] = history.candidates, { temperature, maxTokens, maxWords } = settings;
+async function rewritten(search: Iteration, settings: SyntheticSettings): Promise<Candidate[]> {
+  const { history, reflector, step } = search,
+    [seed] = history.candidates,
+    { temperature, maxTokens, maxWords } = settings;
   const drafts = await search.all(
     Array.from({ length: settings.rewrites }, (_, i) =>
       search.all(
@@ -109,7 +116,7 @@ async function rewritten(search: Search, settings: SyntheticSettings, step: Prop
     ...new Set(drafts.flatMap((draft) => {
       const changes = draft.flatMap(({ record, prompt }) => prompt === undefined ? [] : [[record.node, prompt]]);
       const child = changes.length > 0
-        ? history.admit(step, { ...seed.prompts, ...Object.fromEntries(changes) }, [0])
+        ? search.admit({ ...seed.prompts, ...Object.fromEntries(changes) }, [0])
         : undefined;
       step.reflections.push(
         ...draft.map(({ record }) => record.failure ? record : { ...record, candidate: child!.id }),

@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from "diff";
 import { claimsOf } from "../optimizers/gtbp/claims.ts";
-import type { Prompts } from "../program/forward.ts";
+import type { Prompts } from "../program/nodes.ts";
 import { added, changesView, removed } from "../text/changes.ts";
 import { block, type Content, type Html, line } from "../text/html.ts";
 

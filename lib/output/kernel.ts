@@ -57,13 +57,18 @@ export class CellOutput {
   }
 }
 
-/** Lets a value display itself. The hook is not enumerable, so the value stays plain data. */
-export function displayAs<T extends object>(value: T, view: (value: T) => View): T {
+/**
+ * Lets a value display itself. The hook is not enumerable, so the value stays plain data.
+ * A view that needs the charts gives a promise, as those are loaded when first used.
+ */
+export function displayAs<T extends object>(value: T, view: (value: T) => View | Promise<View>): T {
+  // A cell's own result is now and then lost, so in a kernel the view is sent as an output that can be awaited.
+  const show = (made: View) => inKernel() ? new CellOutput().update(() => made).then(() => ({})) : bundle(made);
   return Object.defineProperty(value, Symbol.for("Jupyter.display"), {
     configurable: true,
     value(this: T) {
-      // A cell's own result is now and then lost, so in a kernel the view is sent as an output that can be awaited.
-      return inKernel() ? new CellOutput().update(() => view(this)).then(() => ({})) : bundle(view(this));
+      const made = view(this);
+      return made instanceof Promise ? made.then(show) : show(made);
     },
   });
 }

@@ -1,6 +1,6 @@
 import process from "node:process";
 import type { Transfer } from "../models/download.ts";
-import type { RunEvent } from "../run/screen.ts";
+import type { Progress } from "../models/session.ts";
 import { percent } from "../text/numbers.ts";
 
 /** A job's progress, ready to show. */
@@ -22,7 +22,7 @@ export function transferBar({ label, bytes, total }: Transfer): Bar {
 }
 
 /** The bar for a run's progress. */
-export function progressBar({ label, done, total, mean }: RunEvent & { kind: "progress" }): Bar {
+export function progressBar({ label, done, total, mean }: Progress): Bar {
   return {
     label,
     share: done / total,

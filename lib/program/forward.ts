@@ -1,50 +1,28 @@
-import type { Example, Input } from "../examples/example.ts";
+import type { Example } from "../examples/example.ts";
 import { type ChatRequest, type Model, ModelError, type Reply } from "../models/model.ts";
+import { request } from "./layout.ts";
+import { asksModel, type ProgramNode, type Prompts } from "./nodes.ts";
+import type { Output } from "./outcome.ts";
 
-/** What a search changes: the prompt of each tunable node, by name. */
-export type Prompts = Readonly<Record<string, string>>;
-
-/** What a node is given: an example less its target, and the outputs of the nodes that it needs. */
-export interface Given {
-  input: Input;
-  column?: string;
-  outputs: Readonly<Record<string, string>>;
-}
-
-/** A model call, which may have a model of its own, or a plain function. */
-export type Node =
-  & { needs?: readonly string[]; model?: Model }
-  & ({ request(prompt: string, given: Given): ChatRequest } | { run(given: Given): string | Promise<string> });
-
-/** Named nodes, each after those it needs. The last gives the output. */
-export type Workflow = Readonly<Record<string, Node>>;
-
-/** What a node gave. */
-export type Output = Omit<Reply, "usage">;
-
-/** Runs a workflow on one example, each node as soon as its needs are met, and returns every node's output. */
+/** Runs a program on one example, each node as soon as its needs are met, and returns every node's output. */
 export async function forward(
-  workflow: Workflow,
+  nodes: Readonly<Record<string, ProgramNode>>,
   prompts: Prompts,
   { input, column }: Pick<Example, "input" | "column">,
-  ask: (request: ChatRequest, node: string) => Promise<Reply>,
+  ask: (request: ChatRequest, node: string, model?: Model) => Promise<Reply>,
 ): Promise<Record<string, Output>> {
   const started = new Map<string, Promise<Output>>();
-  const start = async (name: string, node: Node): Promise<Output> => {
-    const needed = await Promise.all((node.needs ?? []).map(async (need) => [need, (await started.get(need)!).text]));
+  const start = async (name: string, node: ProgramNode): Promise<Output> => {
+    const needed = await Promise.all(node.needs.map(async (need) => [need, (await started.get(need)!).text]));
     const given = { input, column, outputs: Object.fromEntries(needed) };
-    if ("run" in node) return { text: await call(name, () => node.run(given)), finish: "stop" };
-    const { usage: _, ...output } = await ask(node.request(prompts[name], given), name);
+    if (!asksModel(node)) return { text: await call(name, () => node.run!(given)), finish: "stop" };
+    const prompt = node.kind === "frozen" ? node.prompt : prompts[name];
+    const { usage: _, ...output } = await ask(request(node, prompt, given), name, node.model);
     return output;
   };
-  for (const [name, node] of Object.entries(workflow)) started.set(name, start(name, node));
+  for (const [name, node] of Object.entries(nodes)) started.set(name, start(name, node));
   await Promise.allSettled(started.values());
   return Object.fromEntries(await Promise.all([...started].map(async ([name, output]) => [name, await output])));
-}
-
-/** The text of each output. */
-export function textsOf(trace: Readonly<Record<string, Output>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(trace).map(([node, { text }]) => [node, text]));
 }
 
 async function call(name: string, run: () => string | Promise<string>): Promise<string> {

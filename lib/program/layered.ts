@@ -1,5 +1,6 @@
+import type { ModelNode } from "./nodes.ts";
 import type { Task } from "./task.ts";
-import { type ModelNode, workflow } from "./workflow.ts";
+import { workflow } from "./workflow.ts";
 
 /** Settings of `layered()`. Those of a node apply to each hidden node. */
 export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Input, inputText, isConversation } from "../examples/example.ts";
 import type { ChatRequest, Message, Tool } from "../models/model.ts";
-import { fields, fill, placeholders, type Source } from "./placeholders.ts";
+import { fields, fill, type NodeInput, placeholders } from "./placeholders.ts";
 
 /** One model call: plain data, from which the messages can be made again. */
 export interface Layout {
@@ -43,23 +43,23 @@ export const layoutSchema = z.strictObject({
 }).refine((task) => !(task.labels && task.schema), "Give 'labels' or 'schema', not both");
 
 /** The columns and outputs that the seed prompt names. Every rewrite must name the same ones. */
-export function promptFields({ prompt }: Layout, source: Source): string[] {
+export function promptFields({ prompt }: Layout, source: NodeInput): string[] {
   return placeholders(prompt).filter((name) => fields(source).has(name));
 }
 
 /** The columns and outputs that the template or the seed prompt names. */
-export function namedFields(layout: Layout, source: Source): string[] {
+export function namedFields(layout: Layout, source: NodeInput): string[] {
   const named = placeholders(layout.template ?? "").filter((name) => name !== "prompt");
   return [...new Set([...named, ...promptFields(layout, source)])];
 }
 
 /** The request that a prompt makes of an input. Other nodes' outputs follow the input, unless they have a place. */
-export function request(layout: Layout, prompt: string, source: Source): ChatRequest {
+export function request(layout: Layout, prompt: string, source: NodeInput): ChatRequest {
   const { template, turns = [], labels, severalLabels: several, schema, tools, temperature, maxTokens } = layout;
   const isTemplate = promptFields(layout, source).length > 0, named = namedFields(layout, source);
   const inSystem = template ? !placeholders(template).includes("prompt") : !isTemplate;
   const promptFor = (values: Map<string, string>) => isTemplate ? fill(prompt, values) : prompt;
-  const turn = ({ input, outputs = {} }: Source): Message[] => {
+  const turn = ({ input, outputs = {} }: NodeInput): Message[] => {
     const values = fields({ input, outputs, column: source.column });
     const rest = Object.keys(outputs).filter((name) => !named.includes(name)).map((name) => labelled(name, outputs));
     const user = (...parts: string[]): Message[] =>
@@ -81,7 +81,7 @@ export function request(layout: Layout, prompt: string, source: Source): ChatReq
  * All that a node is shown besides its fixed text: from the example, and from other nodes. A function, which has no
  * layout, is given everything.
  */
-export function shown(layout: Layout | undefined, source: Source): { own: string[]; received: string[] } {
+export function shown(layout: Layout | undefined, source: NodeInput): { own: string[]; received: string[] } {
   const values = Object.fromEntries(fields(source)), outputs = Object.keys(source.outputs ?? {});
   const named = layout ? namedFields(layout, source) : [];
   const own = layout?.template || named.length > 0 ? named.filter((name) => !outputs.includes(name)) : ["input"];

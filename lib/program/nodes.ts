@@ -1,86 +1,103 @@
 import { z } from "zod";
-import type { Example } from "../examples/example.ts";
-import type { Model } from "../models/model.ts";
-import type { Output, Prompts } from "./forward.ts";
-import { type Layout, layoutSchema, shown } from "./layout.ts";
+import type { Input } from "../examples/example.ts";
+import { type Model, modelSchema } from "../models/model.ts";
+import { NEAREST } from "../text/options.ts";
+import { inOrder } from "./graph.ts";
+import { type Layout, layoutSchema } from "./layout.ts";
 
-/** A node as plain data. A function is known by a mark of its code. */
-export type NodeRecord =
-  & { needs: readonly string[] }
-  & (Layout & { model?: Pick<Model, "name" | "identity">; frozen?: boolean } | {
-    code: string;
-    settings?: unknown;
-    description?: string;
-  });
+/** What a search changes: the prompt of each tunable node, by name. */
+export type Prompts = Readonly<Record<string, string>>;
 
-/** All of a task but its metric: plain data, from which the messages can be made again. */
-export interface Blueprint extends Layout {
-  /** A workflow's nodes, each after those it needs. */
-  nodes?: Readonly<Record<string, NodeRecord>>;
+/** Checks prompts. */
+export const promptsSchema: z.ZodType<Prompts> = z.record(z.string(), z.string());
+
+/** What a node is given: an example less its target, and the outputs of the nodes that it needs. */
+export interface Given {
+  input: Input;
+  column?: string;
+  outputs: Readonly<Record<string, string>>;
 }
 
-/** A node, as an optimizer sees it. */
-export interface Part extends Partial<Pick<Layout, "prompt" | "description" | "template">> {
+/** A node that asks a model. It sees the input and the outputs that it needs, which are placeholders too. */
+export interface ModelNode extends Layout {
+  needs?: readonly string[];
+  /** By default, the run's. */
+  model?: Model;
+  /** No optimizer changes its prompt. */
+  frozen?: boolean;
+}
+
+/** A node that is plain code, such as a retriever. Its output is not cached. */
+export interface FunctionNode {
+  needs?: readonly string[];
+  /** What it does, for the reflector. */
+  description?: string;
+  /** Any JSON that decides its outputs besides its code. A run refuses to reopen if either changes. */
+  settings?: unknown;
+  run(given: Given): string | Promise<string>;
+}
+
+/** Nodes by name, in any order. The one that no other needs gives the output. */
+export type Nodes = Readonly<Record<string, ModelNode | FunctionNode>>;
+
+/** A node as it was declared, with what follows from that and from the examples. */
+export interface ProgramNode extends Partial<ModelNode & FunctionNode> {
   kind: "tunable" | "frozen" | "function";
   needs: readonly string[];
   /** Those that its prompt must keep. */
   placeholders: readonly string[];
 }
 
-/** The name of the node in a task of one prompt. */
-const NODE = "main";
+const needs = z.array(z.string()).default([]).transform((names) => [...new Set(names)]);
 
-const needs = z.array(z.string());
+/** Checks a function node. */
+export const functionNodeSchema = z.strictObject({
+  needs,
+  description: z.string().optional(),
+  settings: z.json().optional(),
+  run: z.instanceof(Function),
+});
 
-/** Checks a blueprint. */
-export const blueprintSchema: z.ZodType<Blueprint> = layoutSchema.safeExtend({
-  nodes: z.record(
-    z.string(),
-    z.union([
-      z.strictObject({ needs, code: z.string(), settings: z.json().optional(), description: z.string().optional() }),
-      layoutSchema.safeExtend({
-        needs,
-        model: z.object({ name: z.string(), identity: z.record(z.string(), z.json()) }).optional(),
-        frozen: z.boolean().optional(),
-      }),
-    ]),
-  ).optional(),
-}) as z.ZodType<Blueprint>;
+/** Checks a model node. */
+export const modelNodeSchema = layoutSchema.safeExtend({
+  needs,
+  model: modelSchema.optional(),
+  frozen: z.boolean().optional(),
+});
 
-/** The nodes of a task, which is one node if it has one prompt. */
-export function nodesOf({ nodes, ...layout }: Blueprint): Readonly<Record<string, NodeRecord>> {
-  return nodes ?? { [NODE]: { ...layout, description: undefined, needs: [] } };
+/** Checks some nodes, and puts each after those it needs. */
+export function checkNodes(declared: Nodes): Nodes {
+  const checked = Object.entries(declared ?? {}).map(([name, node]) => [name, checkNode(name, node)]);
+  const nodes = inOrder<Nodes[string]>(Object.fromEntries(checked));
+  if (Object.values(nodes).some((node) => kindOf(node) === "tunable")) return nodes;
+  throw new Error("A workflow needs at least one node with a prompt that is not frozen.");
+}
+
+function checkNode(name: string, node: Nodes[string]): Nodes[string] {
+  if (!/^\p{L}[\p{L}\p{N}_-]{0,60}$/u.test(name) || name === "input" || name === "prompt") {
+    throw new Error(
+      `A node's name is one word that starts with a letter, and not "input" or "prompt": received "${name}"`,
+    );
+  }
+  const schema = "run" in Object(node) ? functionNodeSchema : modelNodeSchema;
+  const { data, error } = schema.safeParse(node, NEAREST);
+  if (error) throw new TypeError(`Node "${name}" is not valid:\n${z.prettifyError(error)}`);
+  return data as Nodes[string];
 }
 
 /** Whether a node's prompt is searched, is fixed, or does not exist. */
-export function kindOf(node: NodeRecord): Part["kind"] {
-  return "prompt" in node ? node.frozen ? "frozen" : "tunable" : "function";
+export function kindOf(node: Pick<ModelNode, "prompt" | "frozen"> | Pick<FunctionNode, "needs">): ProgramNode["kind"] {
+  if (!("prompt" in node)) return "function";
+  return node.frozen ? "frozen" : "tunable";
 }
 
-/** The first prompts of the tunable nodes. */
-export function seedOf(task: Blueprint): Prompts {
-  return Object.fromEntries(
-    Object.entries(nodesOf(task)).flatMap(([name, node]) =>
-      "prompt" in node && !node.frozen ? [[name, node.prompt]] : []
-    ),
-  );
+/** Whether a node is a model call, and so has a layout. */
+export function asksModel(node: ProgramNode): node is ProgramNode & ModelNode {
+  return node.kind !== "function";
 }
 
 /** Prompts as one text. If there are several, each stands under the name of its node. */
 export function promptsText(prompts: Prompts): string {
   const entries = Object.entries(prompts);
   return entries.map(([name, prompt]) => entries.length > 1 ? `[${name}]\n${prompt}` : prompt).join("\n\n");
-}
-
-/** What a node was given on an example. Without the trace, it is only the part that came from the example. */
-export function inputOf(
-  task: Blueprint,
-  name: string,
-  { input, column }: Example,
-  trace?: Readonly<Record<string, Output>>,
-): string {
-  const node = nodesOf(task)[name];
-  const outputs = Object.fromEntries(node.needs.map((need) => [need, trace?.[need]?.text ?? ""]));
-  const { own, received } = shown("prompt" in node ? node : undefined, { input, column, outputs });
-  return [...own, ...trace ? received : []].filter(Boolean).join("\n\n");
 }

@@ -9,7 +9,7 @@ export function placeholders(text: string): string[] {
 }
 
 /** What fills placeholders: an example's input, and the outputs of other nodes. */
-export interface Source extends Pick<Example, "input" | "column"> {
+export interface NodeInput extends Pick<Example, "input" | "column"> {
   outputs?: Readonly<Record<string, string>>;
 }
 
@@ -17,7 +17,7 @@ export interface Source extends Pick<Example, "input" | "column"> {
  * What each placeholder stands for. `{input}` is the whole input, unless a field has that name. An output takes the
  * place of a field of its name.
  */
-export function fields({ input, column, outputs = {} }: Source): Map<string, string> {
+export function fields({ input, column, outputs = {} }: NodeInput): Map<string, string> {
   const whole = typeof input === "string" || isConversation(input);
   const named = typeof input === "string" ? { [column ?? "input"]: input } : isConversation(input) ? {} : input;
   const kept = Object.entries(named).filter(([name]) => !Object.hasOwn(outputs, name));

@@ -4,9 +4,9 @@ import { bm25 } from "../retrieval/bm25.ts";
 import { checkCount, type Retriever } from "../retrieval/retriever.ts";
 import { pin } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
-import type { Given } from "./forward.ts";
+import type { Given, ModelNode } from "./nodes.ts";
 import type { Task } from "./task.ts";
-import { type ModelNode, workflow } from "./workflow.ts";
+import { workflow } from "./workflow.ts";
 
 /** The text that stored runs know the retrieving node by. */
 const RETRIEVE = String

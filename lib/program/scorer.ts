@@ -1,34 +1,48 @@
 import type { Example } from "../examples/example.ts";
-import { type Metric, quoted, type Score, type ScoringContext, TOLERANCE } from "../metrics/metric.ts";
+import { adopted } from "../models/adopt.ts";
 import { type ChatRequest, isLostCall, type Model, ModelError } from "../models/model.ts";
-import type { Session } from "../models/session.ts";
-import { isScored, type Outcome, type Scores, scoresOf } from "../optimizers/step.ts";
+import type { Progress, Session } from "../models/session.ts";
 import { type Cost, count, type Role } from "./cost.ts";
-import { forward, type Output, type Prompts, textsOf } from "./forward.ts";
-import type { Program } from "./task.ts";
+import { forward } from "./forward.ts";
+import { grade } from "./grade.ts";
+import type { Prompts } from "./nodes.ts";
+import { isScored, type Outcome, type Scores, scoresOf } from "./outcome.ts";
+import { compile, type Program, type Task } from "./task.ts";
 
-/** All that it takes to score prompts. */
-export interface Bench extends Program {
+/** What it takes to score a task's prompts, as a user gives it. */
+export interface ScoringOptions {
+  task: Task;
   model: Model;
-  /** The model that a judge asks, unless it has its own. */
-  reflector: Model;
-  session: Session;
+  /** The model that rewrites prompts, and that a judge asks unless it has its own: by default, the same. */
+  reflector?: Model;
+  /** Decides every random choice: 0 by default. */
+  seed?: number;
 }
 
-/** How far an evaluation has come. */
-export interface Progress {
-  done: number;
-  total: number;
-  /** The mean score so far. */
-  mean?: number;
+/** The same, checked and complete. */
+export interface ScoringSetup extends Required<Omit<ScoringOptions, "task">> {
+  program: Program;
 }
 
-/** How an evaluation goes. */
+/** Checks the models, and the task against its examples, before anything is spent. */
+export function setUpScoring(options: ScoringOptions, examples: readonly Example[]): ScoringSetup {
+  const { task, model, reflector = model, seed = 0 } = options;
+  for (const [name, given] of Object.entries({ model, reflector })) {
+    if (typeof given?.chat !== "function") {
+      throw new TypeError(`The work needs a '${name}', such as endpoint(), embedded() or defineModel() makes`);
+    }
+  }
+  return { program: compile(task, examples), model: adopted(model), reflector: adopted(reflector), seed };
+}
+
+/** One pass of some prompts over some examples. */
 export interface Pass {
-  draw: string;
+  /** What the user is told is going on. */
+  label: string;
+  /** With the seed, these name the sample: a pass under the same ones gets the same replies. */
+  draw: readonly unknown[];
   /** Earlier outcomes on the same examples. Those that have a score are kept, and not asked for again. */
   known?: readonly Outcome[];
-  progress?: (progress: Progress) => void;
   /** Each reply is added to this. */
   cost?: Cost;
 }
@@ -36,93 +50,56 @@ export interface Pass {
 /** Fewer examples than this cannot tell a server that is down from a few that always fail. */
 const FEW = 5;
 
-/** Scores prompts on examples. An example that cannot be answered is unscored, but a server that is down stops the work. */
-export async function score(bench: Bench, prompts: Prompts, examples: readonly Example[], pass: Pass): Promise<Scores> {
-  const known = new Map(pass.known?.filter(isScored).map((outcome) => [outcome.example, outcome]));
-  const outages = new Set<number>();
-  let done = 0, n = 0, sum = 0;
-  pass.progress?.({ done, total: examples.length });
-  const outcomes = await bench.session.all(examples.map(async (example, i): Promise<Outcome> => {
-    let outcome: Outcome;
-    try {
-      outcome = known.get(example.id) ?? await answer(bench, prompts, example, pass);
-    } catch (error) {
-      if (!isLostCall(error)) throw error;
-      if (error.kind === "outage" && isDown(outages.add(i), examples.length)) {
-        throw new ModelError("fatal", `The server seems to be down. Run again to resume. ${error.message}`, {
-          cause: error,
-        });
+/** Answers and grades examples, for a run, an evaluation, an ablation or an experiment. */
+export class Scorer {
+  constructor(private readonly setup: ScoringSetup, private readonly session: Session) {}
+
+  /** An example that cannot be answered is unscored, but a server that is down stops the work. */
+  async score(prompts: Prompts, examples: readonly Example[], pass: Pass): Promise<Scores> {
+    const known = new Map(pass.known?.filter(isScored).map((outcome) => [outcome.example, outcome]));
+    const outages = new Set<number>();
+    const progress: Progress = { label: pass.label, done: 0, total: examples.length };
+    const scored = { n: 0, sum: 0 };
+    this.session.report({ ...progress });
+    const outcomes = await this.session.all(examples.map(async (example, i): Promise<Outcome> => {
+      let outcome: Outcome;
+      try {
+        outcome = known.get(example.id) ?? await this.#answer(prompts, example, pass);
+      } catch (cause) {
+        if (!isLostCall(cause)) throw cause;
+        if (cause.kind === "outage" && isDown(outages.add(i), examples.length)) {
+          throw new ModelError("fatal", `The server seems to be down. Run again to resume. ${cause.message}`, {
+            cause,
+          });
+        }
+        outcome = { kind: "unscored", example: example.id, reason: cause.message };
       }
-      outcome = { kind: "unscored", example: example.id, reason: error.message };
-    }
-    if (isScored(outcome)) [n, sum] = [n + 1, sum + outcome.score];
-    pass.progress?.({ done: ++done, total: examples.length, mean: n > 0 ? sum / n : undefined });
-    return outcome;
-  }));
-  return scoresOf(outcomes, bench.metric);
+      progress.done++;
+      if (isScored(outcome)) {
+        scored.sum += outcome.score;
+        progress.mean = scored.sum / ++scored.n;
+      }
+      this.session.report({ ...progress });
+      return outcome;
+    }));
+    return scoresOf(outcomes, this.setup.program.metric);
+  }
+
+  async #answer(prompts: Prompts, example: Example, { draw, cost = {} }: Pass): Promise<Outcome> {
+    const { program, model, reflector, seed } = this.setup;
+    const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
+      const reply = await this.session.ask(model, request, [seed, ...draw, label].join("/"));
+      count(cost, role, reply.usage);
+      return reply;
+    };
+    const askNode = (request: ChatRequest, node: string, own = model) => ask("task", own, request, node);
+    const askJudge = (request: ChatRequest, label: string, own = reflector) => ask("judge", own, request, label);
+    const trace = await forward(program.nodes, prompts, example, askNode);
+    return { kind: "scored", example: example.id, ...await grade(program.metric, example, trace, askJudge), trace };
+  }
 }
 
 /** Most examples have failed, or each of the first few. */
 function isDown(outages: ReadonlySet<number>, examples: number): boolean {
   return outages.size >= FEW && (2 * outages.size > examples || [...Array(FEW).keys()].every((i) => outages.has(i)));
-}
-
-async function answer(bench: Bench, prompts: Prompts, example: Example, { draw, cost = {} }: Pass): Promise<Outcome> {
-  const { workflow, metric, model, reflector, session } = bench;
-  const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
-    const reply = await session.ask(model, request, `${draw}/${label}`);
-    count(cost, role, reply.usage);
-    return reply;
-  };
-  const trace = await forward(
-    workflow,
-    prompts,
-    example,
-    (request, node) => ask("task", workflow[node].model ?? model, request, node),
-  );
-  const output = Object.values(trace).at(-1)!, failures = new Set<unknown>();
-  const scoring: ScoringContext = {
-    toolCalls: output.toolCalls,
-    trace: textsOf(trace),
-    ask: (request, label, judge = reflector) =>
-      ask("judge", judge, request, label).catch((error) => {
-        failures.add(error);
-        throw error;
-      }),
-  };
-  try {
-    return { kind: "scored", example: example.id, ...checked(await grade(metric, output, example, scoring)), trace };
-  } catch (cause) {
-    if (cause instanceof ModelError || failures.has(cause)) throw cause; // A cap or an outage is not the metric's fault.
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    const input = quoted(JSON.stringify(example.input).replace(/^"|"$/g, ""));
-    throw new Error(
-      `The metric failed on example ${example.id} (input ${input}, output ${quoted(output.text)}): ${reason}`,
-      { cause },
-    );
-  }
-}
-
-/** A reply that was cut off or refused scores 0. A metric that pools counts is asked what an empty reply counts. */
-async function grade(
-  metric: Metric,
-  { text, finish }: Output,
-  example: Example,
-  scoring: ScoringContext,
-): Promise<Score> {
-  if (finish === "stop") return await metric.score(text, example, scoring);
-  const feedback = finish === "length" ? "The reply was cut off by the token limit." : "The model refused to answer.";
-  const empty = metric.aggregate && await metric.score("", example, { ...scoring, toolCalls: undefined });
-  return { ...empty, score: 0, feedback };
-}
-
-function checked(result: Score): Score {
-  const { score, feedback, counts, display } = result ?? {};
-  if (typeof score !== "number" || !(score >= -TOLERANCE && score <= 1 + TOLERANCE)) {
-    throw new RangeError(`a score must be a number from 0 to 1: received ${score}`);
-  }
-  if (![display ?? 0, ...Object.values(counts ?? {})].every(Number.isFinite)) {
-    throw new RangeError("counts and a display value must be finite numbers");
-  }
-  return { score: Math.min(1, Math.max(0, score)), feedback: feedback?.toString(), counts, display };
 }

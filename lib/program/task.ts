@@ -1,11 +1,19 @@
 import { z } from "zod";
 import type { Example } from "../examples/example.ts";
 import { asMetric, type Metric, type MetricFunction } from "../metrics/metric.ts";
-import type { Node, Prompts, Workflow } from "./forward.ts";
-import { type Layout, layoutSchema, namedFields, promptFields, request } from "./layout.ts";
-import { type Blueprint, kindOf, type NodeRecord, nodesOf, type Part, seedOf } from "./nodes.ts";
+import { NEAREST } from "../text/options.ts";
+import { type Blueprint, blueprintOf, type NodeRecord, nodesOf, seedOf } from "./blueprint.ts";
+import { type Layout, layoutSchema, namedFields, promptFields } from "./layout.ts";
+import {
+  asksModel,
+  type FunctionNode,
+  type Given,
+  type ModelNode,
+  type Nodes,
+  type ProgramNode,
+  type Prompts,
+} from "./nodes.ts";
 import { fields } from "./placeholders.ts";
-import { blueprintOf, type FunctionNode, type ModelNode, type Nodes } from "./workflow.ts";
 
 /** A prompt to improve, and the way to score it. */
 export interface Task extends Layout {
@@ -14,46 +22,45 @@ export interface Task extends Layout {
   nodes?: Nodes;
 }
 
-/** A task as the evaluator takes it. */
+/** A task that has been checked. */
 export interface Program {
-  workflow: Workflow;
+  layout: Blueprint;
+  /** Each comes after those it needs, and the last gives the output. A single prompt is one node. */
+  nodes: Readonly<Record<string, ProgramNode>>;
   seed: Prompts;
   metric: Metric;
 }
 
-/** A task that has been checked. */
-export interface Compiled extends Program {
-  layout: Blueprint;
-  parts: Readonly<Record<string, Part>>;
-}
+const taskSchema = layoutSchema.safeExtend({ metric: z.unknown().optional(), nodes: z.unknown().optional() });
 
-/** Checks a task against its examples before anything is spent, and makes it a workflow, of one node or more. */
-export function compile(task: Task, examples: readonly Example[]): Compiled {
-  const { metric, nodes: declared, ...rest } = task;
-  const { data, error } = layoutSchema.safeParse(rest);
+/** Checks a task against its examples before anything is spent, and makes it a program, of one node or more. */
+export function compile(task: Task, examples: readonly Example[]): Program {
+  const { data, error } = taskSchema.safeParse(task, NEAREST);
   if (error) throw new TypeError(`The task is not valid:\n${z.prettifyError(error)}`);
-  const layout = { ...data, ...declared && blueprintOf(declared) } as Blueprint;
+  const { metric: _, nodes: __, ...own } = data;
+  const declared = task.nodes;
+  const layout = { ...own, ...declared && blueprintOf(declared) } as Blueprint;
   const stray = declared &&
-    Object.entries(data).find(([key, value]) =>
+    Object.entries(own).find(([key, value]) =>
       key === "prompt" ? value !== layout.prompt : key !== "description" && value !== undefined
     );
   if (stray) throw new TypeError(`In a workflow, '${stray[0]}' belongs to a node: give it to workflow() there.`);
 
-  const workflow: Record<string, Node> = {}, parts: Record<string, Part> = {};
-  for (const [name, node] of Object.entries(nodesOf(layout))) {
-    const { needs, description } = node, kind = kindOf(node);
-    if ("prompt" in node) {
-      const { prompt, template, frozen } = node;
-      const placeholders = checkFields(declared ? `Node "${name}"` : "The task", node, examples);
-      const model = (declared?.[name] as ModelNode | undefined)?.model;
-      workflow[name] = { needs, model, request: (tuned, given) => request(node, frozen ? prompt : tuned, given) };
-      parts[name] = { kind, needs, description, placeholders, prompt, template };
-    } else {
-      workflow[name] = { needs, run: (given) => (declared![name] as FunctionNode).run(given) };
-      parts[name] = { kind, needs, description, placeholders: [] };
+  const nodes = Object.entries(nodesOf(layout)).map(([name, record]): [string, ProgramNode] => {
+    if (!("prompt" in record)) {
+      const run = (given: Given) => (declared![name] as FunctionNode).run(given);
+      return [name, { ...record, kind: "function", placeholders: [], run }];
     }
-  }
-  return { layout, workflow, parts, seed: seedOf(layout), metric: asMetric(metric) };
+    const placeholders = checkFields(declared ? `Node "${name}"` : "The task", record, examples);
+    const model = (declared?.[name] as ModelNode | undefined)?.model;
+    return [name, { ...record, kind: record.frozen ? "frozen" : "tunable", placeholders, model }];
+  });
+  return { layout, nodes: Object.fromEntries(nodes), seed: seedOf(layout), metric: asMetric(task.metric) };
+}
+
+/** The model calls that scoring one example takes. */
+export function callsPerExample({ nodes, metric }: Program): number {
+  return Object.values(nodes).filter(asksModel).length + (metric.calls ?? 0);
 }
 
 /** Checks that every example can fill a node's placeholders, and gives those of its prompt. */

@@ -1,6 +1,6 @@
 import { type Example, inputText, targetText } from "../examples/example.ts";
 import { isSuccess } from "../metrics/metric.ts";
-import { isScored, type Outcome, outputText, type Scored } from "../optimizers/step.ts";
+import { isScored, type Outcome, outputText, type Scored } from "../program/outcome.ts";
 import { type Random, sample } from "../statistics/random.ts";
 
 /** How the parent did on one training example. */

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { isLostCall, type Message, type ModelError, type Reply } from "../models/model.ts";
-import type { Reflection } from "../optimizers/step.ts";
 import type { Case, Observation } from "./evidence.ts";
-import { type Consultation, open } from "./reflect.ts";
+import { open, type ReflectorRequest } from "./reflect.ts";
+import type { Reflection } from "./reflector.ts";
 import { user } from "./templates.ts";
 
 /** An answer, or in the record the reason that there is none. */
-export interface Inquiry<T> {
+export interface JsonAnswer<T> {
   record: Reflection;
   value?: T;
   /** The failure, if no reply came at all. */
@@ -24,17 +24,17 @@ export interface JsonQuestion<T> extends Pick<Reflection, "purpose"> {
   accepted: z.ZodType<T>;
 }
 
-type Asking = Omit<Consultation, "brief" | "evidence">;
+type Asking = Omit<ReflectorRequest, "brief" | "evidence">;
 
 /** Asks for JSON, with as much evidence as fits. A server that refuses the schema is asked again without it. */
-export async function askJson<T>(asking: Asking, question: JsonQuestion<T>): Promise<Inquiry<T>> {
+export async function askJson<T>(asking: Asking, question: JsonQuestion<T>): Promise<JsonAnswer<T>> {
   const { purpose, evidence = [], write, wanted, accepted } = question, { node, temperature, maxTokens } = asking;
   const record: Reflection = { purpose, node, evidence: [], messages: [] }, settings = { temperature, maxTokens };
-  const consultation = { ...asking, evidence }, schema = schemaOf(wanted);
+  const request = { ...asking, evidence }, schema = schemaOf(wanted);
   try {
-    const reply = await open(consultation, record, { ...settings, format: { schema } }, write).catch((error) => {
+    const reply = await open(request, record, { ...settings, format: { schema } }, write).catch((error) => {
       if (!isLostCall(error) || error.kind !== "rejected") throw error;
-      return open(consultation, record, settings, write);
+      return open(request, record, settings, write);
     });
     const { value, failure } = readJson(reply, accepted);
     return { record: { ...record, failure }, value };
@@ -50,7 +50,7 @@ export function inquire<T>(
   purpose: Reflection["purpose"],
   question: string[],
   shape: z.ZodType<T>,
-): Promise<Inquiry<T>> {
+): Promise<JsonAnswer<T>> {
   return askJson(asking, { purpose, write: () => [user(...question)], wanted: shape, accepted: shape });
 }
 

@@ -1,14 +1,13 @@
 import { type ChatRequest, isLostCall, type Message, ModelError, type Reply, roughTokens } from "../models/model.ts";
-import type { Reflector } from "../optimizers/optimizer.ts";
-import type { Reflection } from "../optimizers/step.ts";
 import { type Brief, objection } from "./brief.ts";
 import { copiedSpans } from "./copies.ts";
 import { type Case, fit, type Observation } from "./evidence.ts";
+import type { Reflection, Reflector } from "./reflector.ts";
 import { readRewrite } from "./reply.ts";
 import { FENCE_REMINDER, type Form, judgeMessages } from "./templates.ts";
 
 /** One question for the reflector. */
-export interface Consultation {
+export interface ReflectorRequest {
   reflector: Reflector;
   node: string;
   brief: Brief;
@@ -28,12 +27,12 @@ export interface Rewrite {
 }
 
 /** Asks for a better prompt, and once more if the reply lacks its fence. */
-export async function rewrite(consultation: Consultation, form: Form): Promise<Rewrite> {
-  const { reflector, node, brief, evidence, temperature, maxTokens, labels } = consultation;
+export async function rewrite(request: ReflectorRequest, form: Form): Promise<Rewrite> {
+  const { reflector, node, brief, evidence, temperature, maxTokens, labels } = request;
   const record: Reflection = { purpose: "rewrite", node, evidence: [], messages: [] };
   const settings = { temperature, maxTokens, format: { fenced: true } } as const;
   try {
-    let reading = readRewrite(await open(consultation, record, settings, (cases) => form.messages(brief, cases)));
+    let reading = readRewrite(await open(request, record, settings, (cases) => form.messages(brief, cases)));
     if ("unfenced" in reading) {
       record.messages.push({ role: "user", content: FENCE_REMINDER });
       const again = await reflector.ask({ ...settings, messages: [...record.messages] }, ...labels);
@@ -60,16 +59,16 @@ export function insistOnReply(rewrites: readonly Pick<Rewrite, "lost">[]): void 
 
 /** Asks which rewrite is best. The first number in range counts; if there is none, the first rewrite does. */
 export async function choose(
-  consultation: Consultation,
+  request: ReflectorRequest,
   rewrites: string[],
 ): Promise<{ record: Reflection; index: number }> {
-  const { node, brief, maxTokens } = consultation;
+  const { node, brief, maxTokens } = request;
   const record: Reflection = { purpose: "judge", node, evidence: [], messages: [] };
   const settings = { temperature: 0, maxTokens, format: { labels: rewrites.map((_, i) => String(i + 1)) } };
   const fallback = (reason: string) => ({ record: { ...record, failure: `${reason} The first was taken.` }, index: 0 });
   try {
     const { text, finish } = await open(
-      consultation,
+      request,
       record,
       settings,
       (cases) => judgeMessages(brief, cases, rewrites),
@@ -84,7 +83,7 @@ export async function choose(
 
 /** Opens the exchange, with as much evidence as fits. If the server finds that too long, it is halved. */
 export async function open(
-  { reflector, evidence, maxTokens, labels }: Pick<Consultation, "reflector" | "evidence" | "maxTokens" | "labels">,
+  { reflector, evidence, maxTokens, labels }: Pick<ReflectorRequest, "reflector" | "evidence" | "maxTokens" | "labels">,
   record: Reflection,
   settings: Omit<ChatRequest, "messages">,
   write: (cases: Case[]) => Message[],

@@ -1,6 +1,6 @@
 import { clusters, type Example } from "../examples/example.ts";
 import { type Metric, TOLERANCE } from "../metrics/metric.ts";
-import { type Outcome, paired } from "../optimizers/step.ts";
+import { type Outcome, paired } from "../program/outcome.ts";
 import { tangoInterval } from "../statistics/intervals.ts";
 import type { Random } from "../statistics/random.ts";
 import { verdict } from "./verdict.ts";

@@ -2,10 +2,10 @@ import { targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
-import { evaluationsSpent } from "../optimizers/gepa/budget.ts";
 import type { Work } from "../optimizers/optimizer.ts";
-import { isScored, outputText } from "../optimizers/step.ts";
-import { nodesOf } from "../program/nodes.ts";
+import { request } from "../program/layout.ts";
+import { asksModel } from "../program/nodes.ts";
+import { isScored, outputText } from "../program/outcome.ts";
 import { templates } from "../reflection/templates.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Setup } from "./setup.ts";
@@ -35,10 +35,11 @@ const HIDDEN = 200;
 /** The cost of finishing and testing a run, without sending anything. Retries and cache hits are not counted. */
 export function estimate(setup: Setup, { history, spent }: Journal, tested: boolean): Estimate {
   const { data, optimizer, program, model, reflector, budget, test: { passes, rescore } } = setup;
-  const { parts, seed: prompts, layout, workflow } = program, nodes = Object.keys(prompts).length;
+  const { nodes: parts, seed: prompts } = program;
+  const nodes = Object.keys(prompts).length;
   const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
   const seed = history.steps.length === 0 ? data.calibration.length : 0;
-  const used = seed + evaluationsSpent(history);
+  const used = seed + history.evaluations;
   const stepsOf = ({ evaluations }: Work) => {
     const afforded = plan.budget === undefined ? Infinity : Math.ceil((plan.budget - used) / Math.max(1, evaluations));
     return history.done ? 0 : Math.max(0, Math.min(optimizer.iterations - history.iterations, afforded));
@@ -51,17 +52,19 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
     answered?.map(outputText) ?? data.train.map(({ target }) => targetText(target ?? "x".repeat(700))),
   );
   const outputOf = (name: string) => {
-    const node = nodesOf(layout)[name], limit = "prompt" in node && node.maxTokens || Infinity;
+    const limit = parts[name].maxTokens ?? Infinity;
     return name === last
       ? output
       : answered
       ? mean(answered.map(({ trace }) => trace[name].text))
       : Math.min(HIDDEN, limit);
   };
-  const calls = Object.entries(workflow).flatMap(([name, node]) => {
-    if ("run" in node) return [];
-    const { needs, kind } = parts[name], outputs = Object.fromEntries(needs.map((need) => [need, ""]));
-    const own = mean(data.train.map((example) => JSON.stringify(node.request(prompts[name], { ...example, outputs }))));
+  const calls = Object.entries(parts).flatMap(([name, node]) => {
+    if (!asksModel(node)) return [];
+    const { needs, kind } = node;
+    const prompt = prompts[name] ?? node.prompt;
+    const outputs = Object.fromEntries(needs.map((need) => [need, ""]));
+    const own = mean(data.train.map((example) => JSON.stringify(request(node, prompt, { ...example, outputs }))));
     const input = needs.reduce((sum, need) => sum + outputOf(need), own);
     return [{ model: node.model ?? model, input, output: outputOf(name), grows: Number(kind === "tunable") }];
   });
@@ -73,7 +76,12 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
     const lines: Line[] = [
       ...calls.map(({ model, input, output, grows }): Line => [model, evaluations, input + grows * growth, output]),
       [reflector, evaluations * (program.metric.calls ?? 0), shown + 80, 60],
-      [reflector, reflections, roughTokens(templates.neutral + layout.prompt) + growth + plan.shown * shown, rewrite],
+      [
+        reflector,
+        reflections,
+        roughTokens(templates.neutral + program.layout.prompt) + growth + plan.shown * shown,
+        rewrite,
+      ],
     ];
     const sum = (f: (line: Line) => number) => lines.reduce((total, line) => total + f(line), 0);
     return {
@@ -107,6 +115,9 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
       `${opening} may stop the search after ${sure} of its ${iterations} iterations, to leave room for the test.`,
     ];
   });
+  if (plan.guessed && iterations > 0) {
+    warnings.push(`The optimizer "${optimizer.name}" has no plan, so the cost of its iterations is a guess.`);
+  }
   if (data.test.length < 30) {
     warnings.push(`With ${data.test.length} test examples, only a very large gain can be shown.`);
   }

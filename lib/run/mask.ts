@@ -1,7 +1,8 @@
 import { type Example, SPLITS } from "../examples/example.ts";
-import { isScored } from "../optimizers/step.ts";
-import { kindOf, nodesOf } from "../program/nodes.ts";
-import { copyFinder, inputTexts, type Span, textsIn } from "../reflection/copies.ts";
+import { nodesOf } from "../program/blueprint.ts";
+import { kindOf } from "../program/nodes.ts";
+import { isScored } from "../program/outcome.ts";
+import { type CopiedSpan, copyFinder } from "../reflection/copies.ts";
 import type { RunRecord } from "./record.ts";
 
 const MARK = /\[(\d+) words of example ([^\]]*)\]/g;
@@ -23,9 +24,9 @@ export function maskingOf(run: RunRecord): (text: string) => string {
 
 /** A function that puts a mark, such as "[12 words of example 7]", in the place of all that a text takes from these. */
 export function masking(examples: readonly Example[]): (text: string) => string {
-  const find = copyFinder(examples, ({ input, target }) => [...inputTexts(input), ...textsIn(target)]);
+  const find = copyFinder(examples);
   return (text) => {
-    const joined: Span<Example>[] = [];
+    const joined: CopiedSpan[] = [];
     for (const span of find(text)) {
       const last = joined.at(-1), { to, end } = span;
       if (!last || span.from >= last.to) joined.push(span);
@@ -33,7 +34,7 @@ export function masking(examples: readonly Example[]): (text: string) => string 
     }
     return joined.reduceRight(
       (rest, { source, from, to, start, end }) =>
-        `${rest.slice(0, start)}[${to - from} words of example ${source.id}]${rest.slice(end)}`,
+        `${rest.slice(0, start)}[${to - from} words of example ${source.example.id}]${rest.slice(end)}`,
       text,
     );
   };

@@ -2,37 +2,22 @@ import type { Input, Splits } from "../examples/example.ts";
 import type { Spending } from "../models/meter.ts";
 import type { Message } from "../models/model.ts";
 import type { Candidate, Step } from "../optimizers/step.ts";
+import { nodesOf, seedOf } from "../program/blueprint.ts";
 import { request } from "../program/layout.ts";
-import { nodesOf, promptsText, seedOf } from "../program/nodes.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Header, Test } from "../store/schema.ts";
 import {
+  type Ablation,
   type Attribution,
   type Pruning,
   readAblations,
   type SentenceTable,
-  sentenceTable,
-} from "../store/ablations.ts";
-import type { Journal } from "../store/journal.ts";
-import type { Header, Test } from "../store/schema.ts";
+} from "../store/sentence-results.ts";
+import type { Verdict } from "../store/verdict.ts";
 import { digest } from "../text/digest.ts";
-import { wordCount } from "../text/words.ts";
+import { checkOptions } from "../text/options.ts";
+import { candidatesOf, type RunCandidate } from "./candidates.ts";
 import type { Screen } from "./screen.ts";
-import type { Verdict } from "./verdict.ts";
-
-/** A candidate, with how it stands. */
-export interface Standing extends Candidate {
-  /** Its prompt; or if it has several, each under the name of its node. */
-  prompt: string;
-  words: number;
-  /** The iteration that it was written in. */
-  iteration: number;
-  origin: Step["kind"];
-  /** Its calibration score, or null if it has none. */
-  score: number | null;
-  /** How many calibration examples were scored, and how many were not. */
-  n: number;
-  unscored: number;
-  dropped: boolean;
-}
 
 /** How the reflector's rewrites fared. */
 export interface Proposals {
@@ -60,7 +45,7 @@ export interface PromptChoice {
 }
 
 /** A run's candidate by its id, or its best. */
-export function candidateOf(run: RunRecord, id: number = run.best.id): Standing {
+export function candidateOf(run: RunRecord, id: number = run.best.id): RunCandidate {
   const { candidates } = run;
   if (Number.isInteger(id) && candidates[id]) return candidates[id];
   throw new RangeError(`The run has no candidate ${id}: its ids go from 0 to ${candidates.length - 1}.`);
@@ -73,9 +58,12 @@ export function tunedNodes({ prompts }: Candidate, node?: string): string[] {
   throw new RangeError(`No node "${node}" has a prompt that is tuned. Choose from ${nodes.join(", ")}.`);
 }
 
+/** Where a run shows itself. */
+export type RunScreen = Screen<RunRecord>;
+
 /** A run as far as its folder tells, which needs no model to read. */
 export class RunRecord {
-  constructor(protected readonly journal: Journal, protected readonly screen: Screen) {
+  constructor(protected readonly journal: Journal, protected readonly screen: RunScreen) {
     screen.present(this, { kind: "run", run: this });
   }
 
@@ -104,39 +92,13 @@ export class RunRecord {
   }
 
   /** Every prompt that the run has seen, by id. */
-  get candidates(): readonly Standing[] {
-    const { steps, calibrations } = this.journal.history;
-    const seed = {
-      kind: "seed",
-      iteration: 0,
-      candidates: [{ id: 0, prompts: seedOf(this.settings.task), parents: [] }],
-    } as const;
-    return (steps.length > 0 ? steps : [seed]).flatMap(({ kind: origin, iteration, candidates }) =>
-      candidates.map(({ id, prompts, parents }) => {
-        const { score = null, n = 0, outcomes = [], status } = calibrations.get(id) ?? {};
-        const prompt = promptsText(prompts),
-          unscored = outcomes.length - n,
-          dropped = status === "dropped";
-        const standing = {
-          id,
-          prompts,
-          parents: [...parents],
-          prompt,
-          words: wordCount(Object.values(prompts).join(" ")),
-          iteration,
-          origin,
-          score,
-          n,
-          unscored,
-          dropped,
-        };
-        return this.screen.present(standing, { kind: "candidate", candidate: standing, run: this });
-      })
-    );
+  get candidates(): readonly RunCandidate[] {
+    return candidatesOf(this.journal.history, seedOf(this.settings.task))
+      .map((candidate) => this.screen.present(candidate, { kind: "candidate", candidate, run: this }));
   }
 
   /** The optimizer's choice: for most, the candidate with the best calibration score, the earlier winning a tie. */
-  get best(): Standing {
+  get best(): RunCandidate {
     return this.candidates[this.journal.history.chosen];
   }
 
@@ -174,12 +136,12 @@ export class RunRecord {
     return this.#stored(readAblations(this.folder, "pruning"), "prune()", candidate);
   }
 
-  #stored<T extends Attribution | Pruning>(results: T[], maker: string, id?: number): SentenceTable<T> {
+  #stored<T extends Ablation>(results: T[], maker: string, id?: number): SentenceTable<T> {
     const keys = new Set(
       (id === undefined ? this.candidates : [candidateOf(this, id)]).map(({ prompts }) => digest(prompts)),
     );
     const result = results.findLast(({ prompts }) => keys.has(digest(prompts)));
-    if (result) return this.tabulate(result);
+    if (result) return this.screen.tabulate(result);
     const remedy = this.settings.redacted
       ? "It is a recording, without the examples that this needs."
       : `Open it with openRun(), and call ${maker}.`;
@@ -187,19 +149,16 @@ export class RunRecord {
     throw new Error(`The run in ${this.folder} has no result of ${maker}${which}. ${remedy}`);
   }
 
-  protected tabulate<T extends Attribution | Pruning>(result: T): SentenceTable<T> {
-    return this.screen.present(sentenceTable(result), { kind: "ablation", result });
-  }
-
   /**
    * The messages for an input, exactly as they would be scored: under the best prompt, unless another is given. In a
    * workflow they are the last model call's, or those of `node`; an output that is not given stays as `{name}`.
    */
   messages(input: Input, options: string | MessageOptions = {}): Message[] {
-    const nodes = nodesOf(this.settings.task), calls = Object.keys(nodes).filter((name) => "prompt" in nodes[name]);
-    const { node = calls.at(-1)!, prompt, outputs: known }: MessageOptions = typeof options === "string"
-      ? { prompt: options }
-      : options;
+    if (typeof options === "string") return this.messages(input, { prompt: options });
+    checkOptions("messages()", options, ["node", "prompt", "outputs"]);
+    const nodes = nodesOf(this.settings.task);
+    const calls = Object.keys(nodes).filter((name) => "prompt" in nodes[name]);
+    const { node = calls.at(-1)!, prompt, outputs: known } = options;
     const layout = nodes[node];
     if (!calls.includes(node) || !("prompt" in layout)) {
       throw new RangeError(`No node "${node}" calls a model. Choose from ${calls.join(", ")}.`);

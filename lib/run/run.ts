@@ -1,30 +1,36 @@
-import { join, resolve } from "node:path";
-import { attribute } from "../ablation/attribute.ts";
-import { prune, type PruneOptions, uncut } from "../ablation/prune.ts";
-import { type AblationOptions, Ablator, Allowance, callsPerExample, checkCalls } from "../ablation/sentence-scorer.ts";
+import { join } from "node:path";
 import type { Input } from "../examples/example.ts";
+import { CappedMeter } from "../models/capped-meter.ts";
 import { type Budget, CapReached } from "../models/meter.ts";
 import type { Step } from "../optimizers/step.ts";
-import { forward, type Prompts, textsOf } from "../program/forward.ts";
-import { type Attribution, type Pruning, type SentenceTable, storeAblation } from "../store/ablations.ts";
+import { forward } from "../program/forward.ts";
+import type { Prompts } from "../program/nodes.ts";
+import { textsOf } from "../program/outcome.ts";
+import { callsPerExample } from "../program/task.ts";
 import { Journal } from "../store/journal.ts";
-import { digest } from "../text/digest.ts";
+import type { Verdict } from "../store/verdict.ts";
 import { type Estimate, estimate } from "./estimate.ts";
-import { candidateOf, RunRecord, tunedNodes } from "./record.ts";
-import type { RunEvent, Screen } from "./screen.ts";
-import { checkSame, checkTest, headerOf, type RunOptions, type Setup, setUp, type TestOptions } from "./setup.ts";
-import { Stepper } from "./steps.ts";
-import type { Verdict } from "./verdict.ts";
-import { inSession } from "./work.ts";
+import type { RunEvent } from "./events.ts";
+import { type ForkOptions, forkSetup, type Inheritance, inheritance } from "./fork.ts";
+import { RunRecord, type RunScreen } from "./record.ts";
+import { checkSame } from "./reopen.ts";
+import { inSession } from "./session.ts";
+import { checkTest, headerOf, type Setup, type TestOptions } from "./setup.ts";
+import { Stepper } from "./stepper.ts";
+import { Tester } from "./tester.ts";
 
-/** What a fork may change. The task, the data and the model stay, since its scores are inherited. */
-export interface ForkOptions extends Partial<Pick<RunOptions, "optimizer" | "reflector" | "budget" | "seed">> {
-  /** The last iteration to inherit: by default, all so far. */
-  at?: number;
+/** How a stretch of work is done. */
+interface WorkMode {
+  /** It must leave room under the caps for the test. */
+  searching?: boolean;
+  /** It is shown with a live chart. */
+  chart?: boolean;
+  /** A cap of its own. */
+  calls?: number;
 }
 
 /** An optimization that can be stepped through. All that it does is in its folder, so it can be dropped at any time. */
-export class Run extends RunRecord {
+export class SearchRun extends RunRecord {
   /** Why `finish()` last stopped: the iterations were spent, the optimizer was done, or this cap was reached. */
   stopReason?: "iterations" | "done" | keyof Budget;
   /** All that the user has been told since the run was opened. */
@@ -32,17 +38,16 @@ export class Run extends RunRecord {
   readonly #setup: Setup;
   readonly #listeners = new Set<(event: RunEvent) => unknown>();
 
-  private constructor(journal: Journal, screen: Screen, setup: Setup) {
-    super(journal, screen);
-    this.#setup = setup;
-  }
+  /** What could not be compared on reopening, to be told when work begins. */
+  readonly #doubts: readonly string[];
 
-  /** Starts a run in a folder, or resumes the one that is there. */
-  static open(folder: string, options: RunOptions, screen: Screen): Run {
-    const setup = setUp(options, join(folder, "replies.sqlite")), header = headerOf(setup);
-    const journal = Journal.open(folder, header);
-    checkSame(folder, journal.header, header);
-    return new Run(journal, screen, setup);
+  /** Starts a run in a folder, after the entries that a fork inherits, or resumes the one that is there. */
+  constructor(folder: string, setup: Setup, screen: RunScreen, fork?: Inheritance) {
+    const header = headerOf(setup);
+    super(Journal.open(folder, { ...header, forkedAt: fork?.iteration }, fork?.entries), screen);
+    const forkedAt = fork && (fork.asked ?? this.journal.header.forkedAt ?? fork.iteration);
+    this.#doubts = checkSame(folder, this.journal.header, { ...header, forkedAt });
+    this.#setup = setup;
   }
 
   /** The calls, tokens and money that finishing and testing will take. It sends nothing. */
@@ -73,7 +78,7 @@ export class Run extends RunRecord {
   async finish(): Promise<this> {
     const { optimizer: { iterations }, budget } = this.#setup;
     this.stopReason = undefined;
-    this.stopReason = await this.#work({ searching: true, chart: true }, async (stepper) => {
+    this.stopReason = await this.work({ searching: true, chart: true }, async (stepper) => {
       try {
         await stepper.seed();
         while (this.iterations < iterations && !this.journal.history.done) await stepper.search();
@@ -92,52 +97,29 @@ export class Run extends RunRecord {
 
   /** Compares the best prompt with the seed on the test set. The same prompt gets its stored verdict again. */
   async test(options: TestOptions = {}): Promise<Verdict> {
-    const { passes = this.#setup.test.passes, rescore = this.#setup.test.rescore } = options;
-    const checked = checkTest({ passes, rescore });
-    const { verdict } = await this.#work({}, (stepper) => stepper.test(checked));
+    const checked = checkTest(options, this.#setup.test);
+    const { verdict } = await this.work({}, (_, tester) => tester.test(checked));
     return this.screen.present(verdict, { kind: "verdict", verdict });
   }
 
   /** Tests the best prompt, and then each other that was calibrated and not dropped, as a further look. */
   async testCurve(): Promise<this> {
-    await this.#work({}, async (stepper) => {
+    await this.work({}, async (_, tester) => {
       const { chosen, calibrations } = this.journal.history;
       const others = [...calibrations].filter(([id, { status }]) => id !== 0 && id !== chosen && status !== "dropped")
         .map(([id]) => id);
-      for (const id of [chosen, ...others]) await stepper.test(this.#setup.test, id);
+      for (const id of [chosen, ...others]) await tester.test(this.#setup.test, id);
     });
     return this;
   }
 
   /** Asks again for the calibration and test examples that are unscored, and for no others. */
   async retry(): Promise<this> {
-    await this.#work({}, (stepper) => stepper.retry());
+    await this.work({}, async (stepper, tester) => {
+      await stepper.retry();
+      await tester.retry();
+    });
     return this;
-  }
-
-  /** Each sentence's effect on the score, from leaving it out on the calibration set. It shows as colour on the prompt. */
-  async attribute(options: AblationOptions = {}): Promise<SentenceTable<Attribution>> {
-    const calls = checkCalls(options.calls);
-    return this.tabulate(
-      await this.#work({ searching: true, calls }, async (stepper) => {
-        const ablator = this.#ablator(stepper, options.candidate, options.node);
-        return storeAblation(this.folder, await attribute(ablator, calls));
-      }),
-    );
-  }
-
-  /**
-   * Cuts the sentences that the calibration score does not need, and enters the shorter prompt as a candidate. Cut from
-   * the best, it becomes the best, so that `test()` and an export take it.
-   */
-  async prune(options: PruneOptions = {}): Promise<SentenceTable<Pruning>> {
-    const calls = checkCalls(options.calls), { journal } = this;
-    return this.tabulate(
-      await this.#work({ searching: true, calls }, (stepper) => {
-        const ablator = this.#ablator(stepper, options.candidate ?? uncut(journal, options.node), options.node);
-        return prune(ablator, journal, { ...options, calls });
-      }),
-    );
   }
 
   /** The reply to a new input, under the best prompt. */
@@ -147,14 +129,14 @@ export class Run extends RunRecord {
 
   /** Each node's output on a new input, under the best prompts. */
   trace(input: Input): Promise<Record<string, string>> {
-    const { program: { workflow, layout }, model, seed, data } = this.#setup;
-    return this.#work({}, async ({ session }) => {
+    const { program: { nodes, layout }, model, seed, data } = this.#setup;
+    return this.work({}, async ({ session }) => {
       const draw = (node: string) => [seed, "predict", ...layout.nodes ? [node] : []].join("/");
       const trace = await forward(
-        workflow,
+        nodes,
         this.best.prompts,
         { input, column: data.train[0].column },
-        (request, node) => session.ask(workflow[node].model ?? model, request, draw(node)),
+        (request, node, own = model) => session.ask(own, request, draw(node)),
       );
       return textsOf(trace);
     });
@@ -162,23 +144,10 @@ export class Run extends RunRecord {
 
   /** A new run that inherits this one's history up to an iteration, its cache, and its looks at the test set. */
   // deno-lint-ignore require-await
-  async fork(folder: string, { at, ...changes }: ForkOptions = {}): Promise<Run> {
-    if (resolve(folder) === resolve(this.folder)) {
-      throw new Error(`A fork needs a folder of its own: received ${folder}`);
-    }
-    const { history, tests, header: own } = Journal.read(this.folder), forkedAt = at ?? history.iterations;
-    if (!Number.isInteger(forkedAt) || forkedAt < 0 || forkedAt > history.iterations) {
-      throw new RangeError(`Cannot fork at iteration ${at}: the run has made ${history.iterations}`);
-    }
-    const { optimizer, reflector, budget, seed } = { ...this.#setup, ...changes };
-    const setup = setUp({ ...this.#setup, optimizer, reflector, budget, seed }, this.#setup.cache),
-      header = headerOf(setup);
-    const sameOptimizer = digest(header.optimizer) === digest(own.optimizer);
-    const steps = history.steps.filter(({ iteration }) => iteration <= forkedAt)
-      .map((step) => sameOptimizer ? step : { ...step, memo: undefined, done: undefined });
-    const journal = Journal.open(folder, { ...header, forkedAt }, [...steps, ...tests]);
-    checkSame(folder, journal.header, { ...header, forkedAt: at ?? journal.header.forkedAt ?? forkedAt });
-    return new Run(journal, this.screen, setup);
+  async fork(folder: string, options: ForkOptions = {}): Promise<this> {
+    const setup = forkSetup(this.#setup, options);
+    const Kind = this.constructor as new (...parts: ConstructorParameters<typeof SearchRun>) => this;
+    return new Kind(folder, setup, this.screen, inheritance(this.folder, folder, setup, options.at));
   }
 
   /** Listens to progress, steps and notices, until the function returned is called. A listener cannot harm the run. */
@@ -188,33 +157,26 @@ export class Run extends RunRecord {
   }
 
   async #step(make: (stepper: Stepper) => Promise<Step>): Promise<Step> {
-    const step = await this.#work({ searching: true }, make);
+    const step = await this.work({ searching: true }, make);
     return this.screen.present(step, { kind: "step", step, run: this });
   }
 
-  #ablator({ session }: Stepper, id?: number, node?: string): Ablator {
-    if (this.journal.history.steps.length === 0) {
-      throw new Error("The run has scored no prompt yet. Call scoreSeed(), step() or finish() first.");
-    }
-    const candidate = candidateOf(this, id);
-    return new Ablator(this.#setup, session, (event) => this.#emit(event), candidate, tunedNodes(candidate, node));
-  }
-
-  /** The lock and the cache are held only while there is work, so a run never needs closing. */
-  #work<T>(
-    mode: { searching?: boolean; chart?: boolean; calls?: number },
-    work: (stepper: Stepper) => Promise<T>,
-  ): Promise<T> {
-    const { journal } = this, { budget, cache, data, program, signal, test } = this.#setup;
-    const testCalls = 2 * test.passes * data.test.length * callsPerExample(program);
+  /** Does some work as the only writer. The lock and the cache are held only meanwhile, so a run never needs closing. */
+  protected work<T>(mode: WorkMode, job: (stepper: Stepper, tester: Tester) => Promise<T>): Promise<T> {
+    const { journal } = this;
+    const { budget, cache, data, program, signal, test } = this.#setup;
+    const keptCalls = mode.searching ? 2 * test.passes * data.test.length * callsPerExample(program) : 0;
+    const hear = (event: RunEvent) => this.#emit(event);
     return journal.writing(async () => {
-      const meter = new Allowance(mode.calls ?? Infinity, budget, journal.spent, (change) => journal.charge(change));
-      const watch = this.screen.watch(mode.chart ? this : undefined), deafen = this.on((event) => watch?.hear(event));
-      const notify = (message: string) => this.#emit({ kind: "notice", message });
-      return await inSession(
-        { meter, cache, keptCalls: mode.searching ? testCalls : 0, signal, watch, notify },
-        (session) => work(new Stepper(this.#setup, journal, session, (event) => this.#emit(event))),
-      ).finally(deafen);
+      const meter = new CappedMeter(mode.calls ?? Infinity, budget, journal.spent, (change) => journal.charge(change));
+      const view = this.screen.watch(mode.chart ? this : undefined);
+      const unlisten = this.on((event) => view.hear(event));
+      const watch = { signal: view.signal, hear, close: () => view.close() };
+      return await inSession({ meter, cache, keptCalls, signal, watch }, (session) => {
+        for (const message of this.#doubts) session.notify(message);
+        const stepper = new Stepper(this.#setup, journal, session, hear);
+        return job(stepper, new Tester(this.#setup, journal, stepper.scorer));
+      }).finally(unlisten);
     });
   }
 

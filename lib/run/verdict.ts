@@ -1,43 +1,13 @@
 import { clusters, type Example } from "../examples/example.ts";
 import { aggregate, isSuccess, type Metric } from "../metrics/metric.ts";
-import { isScored, type Outcome, type Scored } from "../optimizers/step.ts";
+import { isScored, type Outcome, type Scored } from "../program/outcome.ts";
 import { bootstrapInterval, type Interval, tangoInterval } from "../statistics/intervals.ts";
 import type { Random } from "../statistics/random.ts";
+import type { Verdict } from "../store/verdict.ts";
 import { percent, points } from "../text/numbers.ts";
 
-/** Whether a gain is real, from examples that the search never saw. Scores run from 0 to 1; null is "not defined". */
-export interface Verdict {
-  finding: "gain" | "loss" | "no evidence" | "unchanged" | "no verdict";
-  /** The finding, in plain words. */
-  sentence: string;
-  candidate: number;
-  /** Which comparison on this test set it is, from 1. Testing the seed alone compares nothing, and is 0. */
-  look: number;
-  passes: number;
-  /** Examples that both prompts have scores for. */
-  n: number;
-  unscored: number;
-  seed: number | null;
-  best: number | null;
-  gain: number | null;
-  low: number | null;
-  high: number | null;
-  /** The interval's confidence: 0.95 at the first look, and 1 − 0.05 / k at look k. */
-  level: number;
-  method: "Tango" | "bootstrap" | null;
-  /** The p-value that goes with the interval, not adjusted for the look. */
-  p?: number;
-  calibrationGain: number | null;
-  /** The calibration gain less the test gain. */
-  calibrationGap: number | null;
-  /** Of the examples that the seed got right in the first pass, the share that the best gets wrong. */
-  adverse: number | null;
-  /** Of those that the seed got wrong, the share that the best gets right. */
-  beneficial: number | null;
-}
-
 /** What a verdict is drawn from. */
-export interface Evidence extends Pick<Verdict, "candidate" | "look" | "calibrationGain"> {
+export interface TestResults extends Pick<Verdict, "candidate" | "look" | "calibrationGain"> {
   examples: readonly Example[];
   /** For each pass, the outcomes in the order of the examples. */
   seed: readonly (readonly Outcome[])[];
@@ -55,15 +25,15 @@ interface Pair extends Example {
 const MOST_UNSCORED = 0.1;
 
 /** Compares the best prompt with the seed. */
-export function verdict(evidence: Evidence): Verdict {
-  const { examples, metric, candidate, look, calibrationGain } = evidence;
+export function verdict(results: TestResults): Verdict {
+  const { examples, metric, candidate, look, calibrationGain } = results;
   const pairs = examples.flatMap((example, i): Pair[] => {
-    const [before, after] = [evidence.seed, evidence.best].map((passes) => passes.map((pass) => pass[i]));
+    const [before, after] = [results.seed, results.best].map((passes) => passes.map((pass) => pass[i]));
     return before.every(isScored) && after.every(isScored) ? [{ ...example, before, after }] : [];
   });
-  const n = pairs.length, unscored = examples.length - n, passes = evidence.seed.length;
+  const n = pairs.length, unscored = examples.length - n, passes = results.seed.length;
   const scoreOf = (sample: readonly Pair[], side: "before" | "after") =>
-    evidence.seed.reduce((sum, _, pass) => sum + aggregate(metric, sample.map((pair) => pair[side][pass])), 0) / passes;
+    results.seed.reduce((sum, _, pass) => sum + aggregate(metric, sample.map((pair) => pair[side][pass])), 0) / passes;
   const [seed, best] = n > 0 ? [scoreOf(pairs, "before"), scoreOf(pairs, "after")] : [null, null];
   const gain = n > 0 ? best! - seed! : null, level = 1 - 0.05 / Math.max(1, look);
 
@@ -88,7 +58,7 @@ export function verdict(evidence: Evidence): Verdict {
     ? { low: 0, high: 0, p: 1 }
     : method === "Tango"
     ? tangoInterval(fixed, broken, n, level)
-    : bootstrapInterval(units, difference, level, evidence.random);
+    : bootstrapInterval(units, difference, level, results.random);
 
   const bounded = interval && (candidate !== 0 || gain === 0); // A seed that was scored again differs only by noise.
   const figures = {

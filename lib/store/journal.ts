@@ -1,15 +1,16 @@
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import PQueue from "p-queue";
 import { type Spending, total } from "../models/meter.ts";
 import { History } from "../optimizers/history.ts";
 import type { Step } from "../optimizers/step.ts";
-import type { Prompts } from "../program/forward.ts";
+import type { Prompts } from "../program/nodes.ts";
 import { digest } from "../text/digest.ts";
+import { asJson } from "../text/json.ts";
 import { replaceFile } from "./files.ts";
-import { Appender, appendLines, asJson, linesOf, readLines } from "./lines.ts";
+import { Appender, appendLines, linesOf, readLines } from "./lines.ts";
 import { lock } from "./lock.ts";
 import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
+import PQueue from "p-queue";
 
 /**
  * A run's folder. journal.jsonl holds what happened, and is the same however often the run was interrupted;

@@ -31,11 +31,6 @@ export function linesOf(records: readonly unknown[]): string {
   return records.map((record) => JSON.stringify(record) + "\n").join("");
 }
 
-/** A record as a later reader of such a file will find it. */
-export function asJson(record: unknown): unknown {
-  return JSON.parse(JSON.stringify(record));
-}
-
 /** Such a file, held open to add to. */
 export class Appender implements Disposable {
   readonly #descriptor: number;

@@ -4,6 +4,7 @@ import type { Budget } from "../models/meter.ts";
 import type { Optimizer } from "../optimizers/optimizer.ts";
 import type { Task } from "../program/task.ts";
 import type { RunOptions, TestOptions } from "../run/setup.ts";
+import { NEAREST } from "../text/options.ts";
 
 /** Further columns for a run's row in the study's tables, such as the size of a set. */
 export type Tags = Readonly<Record<string, string | number | boolean>>;
@@ -50,7 +51,7 @@ const optionsSchema = z.strictObject({
 
 /** The runs of a study. Those that can share replies are next to each other. */
 export function grid(options: StudyOptions): { cell: Cell; options: RunOptions }[] {
-  const { error } = optionsSchema.safeParse(options);
+  const { error } = optionsSchema.safeParse(options, NEAREST);
   if (error) throw new TypeError(`The study is not valid:\n${z.prettifyError(error)}`);
   const { optimizers, tasks, seeds = [0], passes = 3, rescore = true, budgetPerRun: budget, ...shared } = options;
   const named: [string, Optimizer | Arm][] = Array.isArray(optimizers)

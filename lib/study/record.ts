@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { RunRecord } from "../run/record.ts";
-import type { Screen } from "../run/screen.ts";
+import type { Estimate } from "../run/estimate.ts";
+import type { Watch } from "../run/events.ts";
+import { RunRecord, type RunScreen } from "../run/record.ts";
 import { readWhole, replaceFile, writeWhole } from "../store/files.ts";
 import { Journal } from "../store/journal.ts";
 import { linesOf } from "../store/lines.ts";
@@ -10,8 +11,16 @@ import { type Cell, cellSchema, placeOf } from "./grid.ts";
 import { redacted } from "./redact.ts";
 
 /** A run of a study. */
-export interface Member extends Cell {
+export interface StudyRun extends Cell {
   run: RunRecord;
+}
+
+/** Where a study and its runs show themselves. */
+export interface StudyScreen extends RunScreen {
+  /** Lets a study display itself. */
+  presentStudy(study: StudyRecord): void;
+  /** Starts a view of a study at work, under its estimate. */
+  follow(study: StudyRecord, estimate: Estimate): Watch;
 }
 
 const INDEX = "study.json";
@@ -19,12 +28,12 @@ const indexSchema = z.object({ format: z.literal(1), runs: z.array(cellSchema).m
 
 /** A study as far as its folder tells, which needs no model to read. */
 export class StudyRecord {
-  constructor(readonly folder: string, readonly runs: readonly Member[], screen: Screen) {
-    screen.present(this, { kind: "study", study: this });
+  constructor(readonly folder: string, readonly runs: readonly StudyRun[], screen: StudyScreen) {
+    screen.presentStudy(this);
   }
 
   /** The study that is in a folder. */
-  static read(folder: string, screen: Screen): StudyRecord {
+  static read(folder: string, screen: StudyScreen): StudyRecord {
     const file = join(folder, INDEX);
     if (!existsSync(file)) throw new Error(`There is no study in ${folder}: it has no ${INDEX}`);
     const cells = readWhole(file, indexSchema).runs;

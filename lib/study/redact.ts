@@ -1,6 +1,7 @@
 import { clusters, type Example, SPLITS, type Splits } from "../examples/example.ts";
-import { isScored, type Outcome, type Step } from "../optimizers/step.ts";
-import type { Prompts } from "../program/forward.ts";
+import type { Step } from "../optimizers/step.ts";
+import type { Prompts } from "../program/nodes.ts";
+import { isScored, type Outcome } from "../program/outcome.ts";
 import { maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Entry, Header, Test } from "../store/schema.ts";

@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import PQueue from "p-queue";
 import { sum } from "simple-statistics";
+import { Run } from "../ablation/run.ts";
 import { type Estimate, estimate, type Range } from "../run/estimate.ts";
-import { Run } from "../run/run.ts";
-import type { Screen, Watch } from "../run/screen.ts";
+import type { Watch } from "../run/events.ts";
 import { type Setup, setUp } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
 import { type Cell, grid, nameOf, placeOf, type StudyOptions } from "./grid.ts";
-import { StudyRecord, writeIndex } from "./record.ts";
+import { StudyRecord, type StudyScreen, writeIndex } from "./record.ts";
+import PQueue from "p-queue";
 
 /** What the rest of a study will take. */
 export interface StudyEstimate extends Estimate {
@@ -20,21 +20,23 @@ export interface StudyEstimate extends Estimate {
 export class Study extends StudyRecord {
   declare readonly runs: readonly (Cell & { run: Run })[];
   readonly #members: readonly { cell: Cell; setup: Setup; run: Run }[];
-  readonly #screen: Screen;
+  readonly #screen: StudyScreen;
   readonly #shown: { watch?: Watch };
 
   /** Starts a study in a folder, or resumes the one that is there. Every run is checked before any is written. */
-  constructor(folder: string, options: StudyOptions, screen: Screen) {
+  constructor(folder: string, options: StudyOptions, screen: StudyScreen) {
     const shown: { watch?: Watch } = {};
     const planned = grid(options).map(({ cell, options }) => {
       return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"))) };
     });
     const members = planned.map(({ cell, setup }) => {
-      const watch: Screen["watch"] = (run) => shown.watch ? within(shown.watch, nameOf(cell)) : screen.watch(run);
-      return { cell, setup, run: Run.open(join(folder, placeOf(cell)), setup, { ...screen, watch }) };
+      const watch: StudyScreen["watch"] = (run) => shown.watch ? within(shown.watch, nameOf(cell)) : screen.watch(run);
+      return { cell, setup, run: new Run(join(folder, placeOf(cell)), setup, { ...screen, watch }) };
     });
     super(folder, members.map(({ cell, run }) => ({ ...cell, run })), screen);
-    [this.#members, this.#screen, this.#shown] = [members, screen, shown];
+    this.#members = members;
+    this.#screen = screen;
+    this.#shown = shown;
     writeIndex(folder, this.runs);
   }
 

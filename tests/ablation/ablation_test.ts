@@ -83,7 +83,7 @@ Deno.test("retries cannot pass the budget, and the run's own cap keeps room for 
   const run = await plantedRun(`${folder.path}/flaky`, { n: 10, model: flaky });
   assert.equal(found(await run.attribute({ calls: 90 }), "not measured").length, 5);
   assert.equal(flaky.requests.length, 10 + 90);
-  assert.match(run.notices[0], /stopped after 3 of 8 sentences/);
+  assert.match(run.notices.at(-1)!, /stopped after 3 of 8 sentences/);
 
   const capped = await plantedRun(`${folder.path}/capped`, { n: 10, budget: { calls: 70 } });
   assert.equal(found(await capped.attribute(), "not measured").length, 5);

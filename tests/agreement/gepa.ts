@@ -1,12 +1,12 @@
 // Compares gepa() with the output of gepa_reference.py: deno run -A tests/agreement/gepa.ts [FILE]
 import { mean, sampleVariance } from "simple-statistics";
-import { evaluationsIn, evaluationsOf, type GepaBudget } from "../../lib/optimizers/gepa/budget.ts";
+import { evaluationsIn, type GepaBudget } from "../../lib/optimizers/gepa/budget.ts";
 import { isMergeDue, mergers } from "../../lib/optimizers/gepa/merge.ts";
 import { nextNode } from "../../lib/optimizers/gepa/mutate.ts";
 import { survivors } from "../../lib/optimizers/gepa/survivors.ts";
 import { History } from "../../lib/optimizers/history.ts";
-import { emptyProposal, type Step } from "../../lib/optimizers/step.ts";
-import type { Prompts } from "../../lib/program/forward.ts";
+import { emptyProposal, evaluationsOf, type Step } from "../../lib/optimizers/step.ts";
+import type { Prompts } from "../../lib/program/nodes.ts";
 import { calibrate, calibrationsOf, runOurs, seedStep } from "./gepa_task.ts";
 
 interface Iteration {

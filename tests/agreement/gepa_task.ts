@@ -5,8 +5,9 @@ import { crc32 } from "node:zlib";
 import { type Example, gepa } from "reflectory";
 import { calibration, History } from "../../lib/optimizers/history.ts";
 import type { Search } from "../../lib/optimizers/optimizer.ts";
-import { type Candidate, emptyProposal, type Scores, type Step } from "../../lib/optimizers/step.ts";
-import type { Prompts } from "../../lib/program/forward.ts";
+import { type Candidate, emptyProposal, type Step } from "../../lib/optimizers/step.ts";
+import type { Prompts } from "../../lib/program/nodes.ts";
+import type { Scores } from "../../lib/program/outcome.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 
 const TOPICS = 36, TRAIN = 50, CALIBRATION = 36, BUDGET = 900;

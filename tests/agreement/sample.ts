@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { command, UsageError } from "../../lib/cli/command.ts";
 import { embedded, evaluate, loadBenchmark, type Model } from "../../lib/mod.ts";
 import type { Quantization } from "../../lib/models/embedded/quantize.ts";
-import { isScored } from "../../lib/optimizers/step.ts";
+import { isScored } from "../../lib/program/outcome.ts";
 import { sample, seeded } from "../../lib/statistics/random.ts";
 import { labelOf, REAL } from "../benchmarks/real.ts";
 

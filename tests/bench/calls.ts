@@ -1,7 +1,7 @@
 // The calls that the default optimizer takes to match 20 iterations of failures-only, on the simulated tasks.
 import { type Optimizer, paretoSearch, raceSearch, racing } from "reflectory";
 import { mean, sampleStandardDeviation } from "simple-statistics";
-import { paired } from "../../lib/optimizers/step.ts";
+import { paired } from "../../lib/program/outcome.ts";
 import { bootstrapInterval } from "../../lib/statistics/intervals.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { atMost, type Figure } from "./figure.ts";

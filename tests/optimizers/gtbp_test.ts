@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gtbp, layered, paretoSearch, split, type Step } from "reflectory";
 import { ModelError } from "../../lib/models/model.ts";
-import { isScored } from "../../lib/optimizers/step.ts";
+import { isScored } from "../../lib/program/outcome.ts";
 import { chain, diamond, questionOf, reasoner, withFault, worldRun } from "../propagation/world.ts";
 import {
   journalOf,

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { evaluate, exactMatch, labelSet } from "reflectory";
 import { forward } from "../../lib/program/forward.ts";
 import { request } from "../../lib/program/layout.ts";
+import { compile } from "../../lib/program/task.ts";
+import { workflow } from "../../lib/program/workflow.ts";
 import { refusal, scripted, serve, toy, toyExamples, toyTask } from "../support/scripted.ts";
 
 const sent = (layout: Parameters<typeof request>[0], input: Parameters<typeof request>[2]["input"]) =>
@@ -30,14 +32,16 @@ Deno.test("a task that cannot work is refused before any call", async () => {
 });
 
 Deno.test("two nodes with the same prompt keep their traces apart", async () => {
-  const node = { request: (prompt: string) => ({ messages: [{ role: "user" as const, content: prompt }] }) };
-  const workflow = {
-    a: node,
-    b: node,
-    both: { needs: ["a", "b"], run: ({ outputs }: { outputs: object }) => JSON.stringify(outputs) },
-  };
+  const task = workflow({
+    metric: () => 1,
+    nodes: {
+      a: { prompt: "P" },
+      b: { prompt: "P" },
+      both: { needs: ["a", "b"], run: ({ outputs }) => JSON.stringify(outputs) },
+    },
+  });
   const trace = await forward(
-    workflow,
+    compile(task, toyExamples(1)).nodes,
     { a: "P", b: "P" },
     { input: "x" },
     (_, name) => Promise.resolve({ text: `from ${name}`, finish: "stop", usage: {} }),

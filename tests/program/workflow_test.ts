@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { evaluate, exactMatch, exportRun, layered, loadRun, paretoSearch, workflow } from "reflectory";
 import { inOrder } from "../../lib/program/graph.ts";
-import type { Nodes } from "../../lib/program/workflow.ts";
+import type { Nodes } from "../../lib/program/nodes.ts";
 import { journalOf, scratch, scripted, toy, toyExamples, toyRun } from "../support/scripted.ts";
 
 const metric = exactMatch(), prompt = "P";

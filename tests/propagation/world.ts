@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import { exactMatch, gtbp, openRun, split, workflow } from "reflectory";
 import type { GtbpOptions } from "../../lib/optimizers/gtbp.ts";
-import type { Nodes } from "../../lib/program/workflow.ts";
+import type { Nodes } from "../../lib/program/nodes.ts";
 import { scripted } from "../support/scripted.ts";
 
 // A toy in which blame can be traced. An item is of one of three kinds, and the answer is a record of its fields, as in

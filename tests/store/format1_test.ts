@@ -14,6 +14,8 @@ const jsonOf = (file: string) => JSON.parse(Deno.readTextFileSync(file));
 
 /** Later versions may add fields, but lose or change none. */
 function assertHolds(actual: unknown, stored: unknown, path: string) {
+  // The distributions come from jStat, whose last digits are its own.
+  if (/\.(low|high|p)$/.test(path) && Math.abs(Number(actual) - Number(stored)) < 1e-8) return;
   if (typeof stored !== "object" || stored === null) return assert.deepEqual({ [path]: actual }, { [path]: stored });
   if (Array.isArray(stored)) assert.equal(Object(actual).length, stored.length, `${path}.length`);
   for (const [key, value] of Object.entries(stored)) assertHolds(Object(actual)[key], value, `${path}.${key}`);

@@ -1,10 +1,12 @@
 import { isSuccess } from "../../metrics/metric.ts";
 import { claimsOf } from "../../optimizers/gtbp/claims.ts";
 import { isSame } from "../../optimizers/gtbp/node.ts";
-import { isScored, outputText, type Scored, type Step } from "../../optimizers/step.ts";
+import type { Step } from "../../optimizers/step.ts";
 import { claimsDiff } from "../../output/diff.ts";
 import { displayAs } from "../../output/kernel.ts";
-import { inputOf, kindOf, nodesOf } from "../../program/nodes.ts";
+import { inputOf, nodesOf } from "../../program/blueprint.ts";
+import { kindOf } from "../../program/nodes.ts";
+import { isScored, outputText, type Scored } from "../../program/outcome.ts";
 import type { RunRecord } from "../../run/record.ts";
 import { badge, block, card, type Content, fold, html, table, topic, type View } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";

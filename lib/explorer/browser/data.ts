@@ -1,4 +1,5 @@
-import type { Evaluation, Reflection, Step, Trial } from "../../optimizers/step.ts";
+import type { Evaluation, Step, Trial } from "../../optimizers/step.ts";
+import type { Reflection } from "../../reflection/reflector.ts";
 
 /** A place in `texts`. 0 is the empty text, and -1 one that was left out for lack of room. */
 export type TextId = number;

@@ -1,14 +1,15 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
 import { isLostCall, ModelError } from "../../models/model.ts";
+import type { Outcome } from "../../program/outcome.ts";
 import { objection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
 import { observations } from "../../reflection/evidence.ts";
 import { open, type Rewrite } from "../../reflection/reflect.ts";
+import type { Reflection } from "../../reflection/reflector.ts";
 import type { Search } from "../optimizer.ts";
 import { atNode } from "../parts/nodes.ts";
 import type { ReflectorSettings } from "../parts/settings.ts";
-import type { Outcome, Reflection } from "../step.ts";
-import { DIAGNOSIS, type Dossier, flareMessages } from "./message.ts";
+import { DIAGNOSIS, flareMessages, type Situation } from "./message.ts";
 import { readDiagnosed } from "./reply.ts";
 
 /**
@@ -18,7 +19,7 @@ import { readDiagnosed } from "./reply.ts";
 export async function diagnose(
   search: Search,
   { threshold, temperature, maxTokens, maxWords }: ReflectorSettings & { threshold: number },
-  standing: Omit<Dossier, "references" | "marks" | "inWorkflow">,
+  standing: Omit<Situation, "references" | "marks" | "inWorkflow">,
   outcomes: readonly Outcome[],
 ): Promise<Rewrite> {
   const { reflector, iteration, train, calibration, nodes } = search, { node } = standing;
@@ -26,7 +27,7 @@ export async function diagnose(
   const marks = new Map(
     seen.map(({ example: { id, target }, score }) => [id, { correct: score >= threshold - TOLERANCE, score, target }]),
   );
-  const dossier = { ...standing, maxWords, marks, references: train, inWorkflow: Object.keys(nodes).length > 1 };
+  const situation = { ...standing, maxWords, marks, references: train, inWorkflow: Object.keys(nodes).length > 1 };
   // If evidence must be cut, an example that passes the threshold counts as a success, and goes first.
   const evidence = seen.map((one) => marks.get(one.example.id)!.correct ? { ...one, score: 1 } : one);
   const record: Reflection = { purpose: "rewrite", node, evidence: [], messages: [] };
@@ -34,7 +35,7 @@ export async function diagnose(
     { reflector, evidence, maxTokens, labels: ["flare", iteration] },
     record,
     { temperature, maxTokens, format: { fenced: true, preface: DIAGNOSIS } },
-    (cases) => flareMessages(dossier, cases),
+    (cases) => flareMessages(situation, cases),
   ).catch((cause) => {
     if (!isLostCall(cause)) throw cause;
     const advice = cause.kind === "overflow"
@@ -42,8 +43,8 @@ export async function diagnose(
       : "The reflector gave no reply. Run again to resume.";
     throw new ModelError("fatal", `${advice} ${cause.message}`, { cause });
   });
-  const { diagnosis, prompt, failure } = readDiagnosed(reply), fault = failure ?? objection(prompt!, dossier);
+  const { diagnosis, prompt, failure } = readDiagnosed(reply), fault = failure ?? objection(prompt!, situation);
   if (fault) return { record: { ...record, diagnosis, failure: fault } };
-  const copies = copiedSpans(prompt!, [...train, ...calibration], dossier.prompt);
+  const copies = copiedSpans(prompt!, [...train, ...calibration], situation.prompt);
   return { record: { ...record, diagnosis, copies }, prompt };
 }

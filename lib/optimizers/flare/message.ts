@@ -15,7 +15,7 @@ export interface Mark {
 }
 
 /** All that FLARE tells the reflector, but for the validation examples' texts. */
-export interface Dossier extends Brief {
+export interface Situation extends Brief {
   objective: string;
   /** The node whose prompt is rewritten, and whether the task has others. */
   node: string;
@@ -29,10 +29,10 @@ export interface Dossier extends Brief {
 }
 
 /** The one message of an iteration. What changes least comes first, for a prefix cache. */
-export function flareMessages(dossier: Dossier, cases: readonly Case[]): Message[] {
-  const { description, objective, node, references, prompt, score, marks, recent, placeholders, maxWords } = dossier;
-  const step = (name: string) => dossier.inWorkflow ? ` for the step "${name}"` : "";
-  const expected = dossier.inWorkflow ? "Expected of the whole workflow" : "Expected";
+export function flareMessages(situation: Situation, cases: readonly Case[]): Message[] {
+  const { description, objective, node, references, prompt, score, marks, recent, placeholders, maxWords } = situation;
+  const step = (name: string) => situation.inWorkflow ? ` for the step "${name}"` : "";
+  const expected = situation.inWorkflow ? "Expected of the whole workflow" : "Expected";
   const validation = cases.map(({ id, input, output, feedback }, i) => {
     const { correct, score, target } = marks.get(id)!;
     return lines(

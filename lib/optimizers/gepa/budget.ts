@@ -1,6 +1,3 @@
-import type { History } from "../history.ts";
-import type { Proposal } from "../step.ts";
-
 /** The size of the search that each of DSPy's budgets was made for. */
 const BREADTH = { light: 6, medium: 12, heavy: 18 };
 
@@ -12,14 +9,4 @@ export function evaluationsIn(budget: GepaBudget, nodes: number, calibration: nu
   if (typeof budget === "number") return budget;
   const n = BREADTH[budget], trials = Math.floor(Math.max(4 * nodes * Math.log2(n), 1.5 * n));
   return 5 * n + 35 * trials + (Math.floor((trials + 1) / 5) + 2) * calibration;
-}
-
-/** The evaluations that some steps made, whether or not their replies came from the cache. */
-export function evaluationsOf(steps: readonly Proposal[]): number {
-  return steps.flatMap((step) => step.evaluations).reduce((sum, { outcomes }) => sum + outcomes.length, 0);
-}
-
-/** The evaluations that count against a budget so far. A user's edits and retries do not. */
-export function evaluationsSpent({ steps }: History): number {
-  return evaluationsOf(steps.filter(({ kind }) => kind === "seed" || kind === "search"));
 }

@@ -1,10 +1,12 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
-import type { Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import { paired } from "../../program/outcome.ts";
 import { type Random, sample, weightedChoice } from "../../statistics/random.ts";
 import { digest } from "../../text/digest.ts";
 import { compare, type History } from "../history.ts";
+import type { Iteration } from "../iteration.ts";
 import type { Search } from "../optimizer.ts";
-import { emptyProposal, paired, type Proposal, type Step } from "../step.ts";
+import type { Step } from "../step.ts";
 import { meanOf, survivors } from "./survivors.ts";
 
 /** The calibration examples that a merge is tried on. */
@@ -33,13 +35,15 @@ function isMerge({ parents }: Step): boolean {
   return parents.length === 2;
 }
 
-/** Combines the prompts of two survivors, if any two have something new to give. It asks the reflector nothing. */
-export async function merge(search: Search): Promise<Proposal | undefined> {
-  const { history, iteration } = search, random = search.random("merge", iteration);
+/** Combines the prompts of two survivors, and says whether any two had something new to give. It asks the reflector nothing. */
+export async function merge(search: Iteration): Promise<boolean> {
+  const { history, iteration, step } = search;
+  const random = search.random("merge", iteration);
   const [ways] = sample(mergers(search), 1, random), scores = (id: number) => history.calibrations.get(id)!;
-  if (!ways) return undefined;
+  if (!ways) return false;
   const { pair, ancestor, prompts } = weightedChoice(ways, ({ ancestor }) => meanOf(scores(ancestor)), random);
-  const step = emptyProposal(history.chosen, pair), child = history.admit(step, prompts, pair);
+  const child = search.admit(prompts, pair);
+  step.parents.push(...pair);
 
   const examples = telling(paired(scores(pair[0]).outcomes, scores(pair[1]).outcomes), random);
   const result = await search.evaluate(child, search.calibration.filter(({ id }) => examples.includes(id)));
@@ -49,7 +53,8 @@ export async function merge(search: Search): Promise<Proposal | undefined> {
   step.trials.push({ candidate: child.id, examples, ...bar, passed });
   if (passed) step.accepted.push(child.id);
   const made = `candidates ${pair.join(" and ")}, which both descend from ${ancestor}, merge into ${child.id}`;
-  return { ...step, note: `${made}. It ${passed ? "holds its own" : "does worse"} against the better of them.` };
+  search.note(`${made}. It ${passed ? "holds its own" : "does worse"} against the better of them.`);
+  return true;
 }
 
 /** For each pair of survivors that can be merged, the ways to do so that have not been tried. */

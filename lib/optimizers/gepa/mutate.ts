@@ -3,11 +3,10 @@ import { observations } from "../../reflection/evidence.ts";
 import { insistOnReply, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, wholePrompt } from "../../reflection/templates.ts";
 import { weightedChoice } from "../../statistics/random.ts";
-import type { GepaSettings } from "../gepa.ts";
 import { compare, type History } from "../history.ts";
-import type { Search } from "../optimizer.ts";
+import type { Iteration } from "../iteration.ts";
 import { atNode, briefOf } from "../parts/nodes.ts";
-import { emptyProposal, type Proposal } from "../step.ts";
+import type { ReflectorSettings } from "../parts/settings.ts";
 import { epochBatch } from "./batches.ts";
 import { survivors } from "./survivors.ts";
 
@@ -15,22 +14,31 @@ const TEMPLATE = "Write a better instruction. From the cases, work out what the 
   "like, and say so. The assistant will never see the feedback, so pass on the facts about the subject that it " +
   "reveals, and any approach that worked and would work again.";
 
+/** The numbers of a rewrite. */
+export interface MutationSettings extends ReflectorSettings {
+  /** Training examples in each iteration. */
+  batch: number;
+  /** Ask for a rule for each case and add them to the prompt, in place of a whole rewrite: for small models. */
+  addRules: boolean;
+}
+
 /** Rewrites one prompt of a survivor from one batch, and accepts the child if it does better on that batch. */
-export async function mutate(search: Search, settings: GepaSettings): Promise<Proposal> {
-  const { iteration, history, random, reflector } = search;
+export async function mutate(search: Iteration, settings: MutationSettings): Promise<void> {
+  const { iteration, history, random, reflector, step } = search;
   const drawn = weightedChoice(
     survivors(history.calibrations.values()),
     ({ leads }) => leads,
     random("parent", iteration),
   );
-  const parent = history.candidates[drawn.candidate], step = emptyProposal(history.chosen, [parent.id]);
+  const parent = history.candidates[drawn.candidate];
+  step.parents.push(parent.id);
   const batch = epochBatch(search.train, settings.batch, iteration, random);
   const before = await search.evaluate(parent, batch, "gepa", iteration);
   step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
 
   const node = nextNode(history, parent.id),
     evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
-  if (evidence.every(isSuccess)) return { ...step, note: "The parent's batch gave no failure to reflect on." };
+  if (evidence.every(isSuccess)) return search.note("The parent's batch gave no failure to reflect on.");
   const { temperature, maxTokens, maxWords } = settings;
   const brief = { ...briefOf(search, parent, node), maxWords };
   const written = await rewrite(
@@ -38,14 +46,14 @@ export async function mutate(search: Search, settings: GepaSettings): Promise<Pr
     settings.addRules ? addedRules : wholePrompt(TEMPLATE),
   );
   insistOnReply([written]);
-  if (written.prompt === undefined) return { ...step, reflections: [written.record] };
+  if (written.prompt === undefined) return void step.reflections.push(written.record);
 
-  const child = history.admit(step, { ...parent.prompts, [node]: written.prompt }, [parent.id]);
+  const child = search.admit({ ...parent.prompts, [node]: written.prompt }, [parent.id]);
   step.reflections.push({ ...written.record, candidate: child.id });
   const after = await search.evaluate(child, batch, "gepa", iteration);
   step.evaluations.push({ candidate: child.id, purpose: "trial", ...after });
   step.trials.push({ candidate: child.id, examples: batch.map(({ id }) => id), ...compare(before, after, {}) });
-  return { ...step, accepted: step.trials[0].passed ? [child.id] : [] };
+  if (step.trials[0].passed) step.accepted.push(child.id);
 }
 
 /**

@@ -1,7 +1,8 @@
 import { aggregate, TOLERANCE } from "../../metrics/metric.ts";
-import { type Evaluation, isScored } from "../step.ts";
+import { isScored } from "../../program/outcome.ts";
+import type { Evaluation } from "../step.ts";
 
-/** A candidate that GEPA may breed from. */
+/** A candidate that GEPA may writeChildren from. */
 export interface Survivor {
   candidate: number;
   /** The calibration examples on which no candidate beats it. */

@@ -1,5 +1,5 @@
 import { type Brief, objection } from "../../reflection/brief.ts";
-import type { Allowance } from "./schedule.ts";
+import type { EditBudget } from "./schedule.ts";
 
 /** The changes that a reflector asks for. Claims are numbered from 1. */
 export interface Edits {
@@ -30,7 +30,7 @@ export function asClaim(text: string): string {
  * Makes the edits that the allowance covers, in the order given. No claim is deleted, moved or repeated, and no edit
  * may break the brief's placeholders or its cap on words. An edit that changes nothing costs nothing.
  */
-export function applyEdits(brief: Brief, { revisions, addition }: Edits, allowance: Allowance): Edited {
+export function applyEdits(brief: Brief, { revisions, addition }: Edits, allowance: EditBudget): Edited {
   let lines = brief.prompt.split("\n");
   const places = [...lines.keys()].filter((i) => lines[i].trim() !== ""), edited = new Set<number>();
   const refused: string[] = [];

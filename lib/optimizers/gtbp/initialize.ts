@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { Example } from "../../examples/example.ts";
-import type { Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
 import { placeholders } from "../../program/placeholders.ts";
 import { objection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
-import type { Inquiry } from "../../reflection/inquire.ts";
+import type { JsonAnswer } from "../../reflection/inquire.ts";
 import { sample } from "../../statistics/random.ts";
 import { asClaim, claimsOf } from "./claims.ts";
-import { consult, type Context, type Question } from "./consult.ts";
-import { subjectOf } from "./node.ts";
+import { consult, type Context, type NodeQuestion } from "./consult.ts";
+import { nodeBriefOf } from "./node.ts";
 import { claimsFromCases, claimsFromPrompts } from "./templates.ts";
 
 /** How the first claims are made. */
@@ -27,11 +27,11 @@ export async function initialize(
   context: Context,
   seed: Prompts,
   { claims: count, batch, reference }: Start,
-): Promise<{ prompts: Prompts; answers: Inquiry<string>[] }> {
+): Promise<{ prompts: Prompts; answers: JsonAnswer<string>[] }> {
   const { search } = context,
     prompts = { ...seed },
-    subjects = Object.keys(seed).map((node) => subjectOf(context, seed, node));
-  const ask = async (subject: typeof subjects[number], question: Pick<Question<unknown>, "evidence" | "write">) => {
+    subjects = Object.keys(seed).map((node) => nodeBriefOf(context, seed, node));
+  const ask = async (subject: typeof subjects[number], question: Pick<NodeQuestion<unknown>, "evidence" | "write">) => {
     const { name: node } = subject, prompt = seed[node];
     const { record, value, lost } = await consult(context, {
       purpose: "start",

@@ -1,9 +1,9 @@
 import type { Example } from "../../examples/example.ts";
-import type { Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import { outputText, type Scored } from "../../program/outcome.ts";
 import type { Observation } from "../../reflection/evidence.ts";
-import { outputText, type Scored } from "../step.ts";
 import type { Context } from "./consult.ts";
-import type { Subject } from "./templates.ts";
+import type { NodeBrief } from "./templates.ts";
 
 /** One example's forward pass, and the outputs that its nodes should have given. */
 export interface Passage {
@@ -13,11 +13,11 @@ export interface Passage {
 }
 
 /** A node under some prompts. */
-export function subjectOf(
+export function nodeBriefOf(
   { search: { nodes, description }, maxWords }: Context,
   prompts: Prompts,
   name: string,
-): Subject {
+): NodeBrief {
   const part = nodes[name], prompt = part.kind === "tunable" ? prompts[name] : part.prompt;
   return { ...part, name, prompt, maxWords, task: description, isOutput: name === Object.keys(nodes).at(-1) };
 }
@@ -29,7 +29,7 @@ export function isSame(a: string, b: string): boolean {
 
 /** A node's input, output and target, as evidence that can be cut to fit. The target takes the feedback's place. */
 export function tripleOf(
-  { name, isOutput }: Subject,
+  { name, isOutput }: NodeBrief,
   { example, outcome, targets }: Passage,
   input: string,
 ): Observation {

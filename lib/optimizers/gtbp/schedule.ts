@@ -9,7 +9,7 @@ export interface Schedule {
 }
 
 /** What one update may do to a prompt. */
-export interface Allowance {
+export interface EditBudget {
   /** Edits in all, an addition included. */
   budget: number;
   add: boolean;
@@ -17,7 +17,7 @@ export interface Allowance {
 }
 
 /** The allowance of an iteration, counted from 1. An addition is charged once, so it may leave no revision. */
-export function allowance({ edits, addEvery, decayEvery }: Schedule, iteration: number): Allowance {
+export function allowance({ edits, addEvery, decayEvery }: Schedule, iteration: number): EditBudget {
   const budget = Math.max(1, edits - Math.floor((iteration - 1) / decayEvery)), add = iteration % addEvery === 0;
   return { budget, add, revisions: budget - Number(add) };
 }

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { targetText } from "../../examples/example.ts";
-import { type Prompts, textsOf } from "../../program/forward.ts";
 import { successors } from "../../program/graph.ts";
-import type { Inquiry } from "../../reflection/inquire.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import { textsOf } from "../../program/outcome.ts";
+import type { JsonAnswer } from "../../reflection/inquire.ts";
 import type { Search } from "../optimizer.ts";
-import { consult, type Context, type Question } from "./consult.ts";
-import { isSame, type Passage, subjectOf, tripleOf } from "./node.ts";
+import { consult, type Context, type NodeQuestion } from "./consult.ts";
+import { isSame, nodeBriefOf, type Passage, tripleOf } from "./node.ts";
 import { inversion, merger } from "./templates.ts";
 
 /** A passage with its targets, and the exchanges that gave them. */
 export interface Propagated extends Passage {
-  answers: Inquiry<unknown>[];
+  answers: JsonAnswer<unknown>[];
 }
 
 /**
@@ -22,10 +23,10 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
   const { search } = context, { example, outcome } = passage, outputs = textsOf(outcome.trace);
   const names = Object.keys(search.nodes), targets = { ...passage.targets };
   const asked = new Map<string, Promise<Partial<Record<string, string | null>> | undefined>>();
-  const answers = new Map(names.toReversed().map((name): [string, Inquiry<unknown>[]] => [name, []]));
+  const answers = new Map(names.toReversed().map((name): [string, JsonAnswer<unknown>[]] => [name, []]));
 
   const visit = async (node: string) => {
-    const subject = subjectOf(context, prompts, node), wishes = new Map<string, string>();
+    const subject = nodeBriefOf(context, prompts, node), wishes = new Map<string, string>();
     for (const successor of successors(search.nodes, node)) {
       const wish = (await asked.get(successor))?.[node]?.trim();
       if (wish) wishes.set(successor, wish);
@@ -33,7 +34,7 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
     const ask = async <T>(
       label: string,
       input: string,
-      question: Pick<Question<T>, "write" | "wanted" | "accepted">,
+      question: Pick<NodeQuestion<T>, "write" | "wanted" | "accepted">,
     ) => {
       const evidence = [tripleOf(subject, { ...passage, targets }, input)], labels = [example.id, label];
       const answer = await consult(context, { purpose: "target", node, labels, evidence, ...question });

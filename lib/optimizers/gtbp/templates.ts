@@ -1,12 +1,12 @@
 import type { Message } from "../../models/model.ts";
-import type { Part } from "../../program/nodes.ts";
+import type { ProgramNode } from "../../program/nodes.ts";
 import type { Case } from "../../reflection/evidence.ts";
 import { fenced, field, user } from "../../reflection/templates.ts";
 import { claimsOf } from "./claims.ts";
-import type { Allowance } from "./schedule.ts";
+import type { EditBudget } from "./schedule.ts";
 
 /** A node under its current prompt. */
-export interface Subject extends Part {
+export interface NodeBrief extends ProgramNode {
   name: string;
   /** What the whole workflow is for. */
   task?: string;
@@ -26,7 +26,7 @@ const ANGLES = [
 ];
 
 /** Asks for a node's first claims, from examples. `place` gives each node its own angle. */
-export function claimsFromCases(subject: Subject, count: number, place: number, cases: readonly Case[]): Message[] {
+export function claimsFromCases(subject: NodeBrief, count: number, place: number, cases: readonly Case[]): Message[] {
   const angle = subject.isOutput ? "how to reach the answer, and what form it takes" : ANGLES[place % ANGLES.length];
   return [user(
     ...about(subject),
@@ -39,7 +39,7 @@ export function claimsFromCases(subject: Subject, count: number, place: number, 
 }
 
 /** Asks for the output node's first claims, from the prompts of the nodes before it. */
-export function claimsFromPrompts(subject: Subject, count: number, prompts: readonly [string, string][]): Message[] {
+export function claimsFromPrompts(subject: NodeBrief, count: number, prompts: readonly [string, string][]): Message[] {
   return [user(
     ...about(subject),
     ...prompts.map(([name, prompt]) => `The earlier step "${name}" has this prompt:\n${fenced(prompt)}`),
@@ -48,13 +48,13 @@ export function claimsFromPrompts(subject: Subject, count: number, prompts: read
   )];
 }
 
-function askForClaims(subject: Subject, count: number): string[] {
+function askForClaims(subject: NodeBrief, count: number): string[] {
   return [`The prompt is a list of ${count} claims. ${CLAIM}${cap(subject)}`, 'Reply in JSON: {"claims": ["…"]}'];
 }
 
 /** Asks what a node would have had to receive from `needs`, for it to give its target. */
 export function inversion(
-  subject: Subject,
+  subject: NodeBrief,
   { input, output, feedback: target }: Case,
   received: Readonly<Record<string, string>>,
   needs: readonly string[],
@@ -72,7 +72,7 @@ export function inversion(
 }
 
 /** Asks for one target in the place of those that several successors want. */
-export function merger(subject: Subject, { input, output }: Case, wishes: ReadonlyMap<string, string>): Message[] {
+export function merger(subject: NodeBrief, { input, output }: Case, wishes: ReadonlyMap<string, string>): Message[] {
   return [user(
     ...about(subject),
     `${field("Input", input)}\n${field("Output", output)}`,
@@ -84,7 +84,7 @@ export function merger(subject: Subject, { input, output }: Case, wishes: Readon
 }
 
 /** Asks for the edits that bring a node's outputs nearer to their targets. */
-export function revision(subject: Subject, { add, revisions }: Allowance, cases: readonly Case[]): Message[] {
+export function revision(subject: NodeBrief, { add, revisions }: EditBudget, cases: readonly Case[]): Message[] {
   const claims = claimsOf(subject.prompt!).map((claim, i) => `${i + 1}. ${claim}`).join("\n");
   const kept = subject.placeholders.map((name) => `{${name}}`).join(", ");
   const demands = [
@@ -112,7 +112,7 @@ export function revision(subject: Subject, { add, revisions }: Allowance, cases:
   )];
 }
 
-function about({ name, task, isOutput, kind, description, prompt, template }: Subject): string[] {
+function about({ name, task, isOutput, kind, description, prompt, template }: NodeBrief): string[] {
   const place = isOutput ? "gives the final answer" : "passes its output to a later step";
   const opening = [
     task && `A workflow has this task: ${task}`,
@@ -126,6 +126,6 @@ function about({ name, task, isOutput, kind, description, prompt, template }: Su
   ];
 }
 
-function cap({ maxWords }: Subject): string {
+function cap({ maxWords }: NodeBrief): string {
   return maxWords ? ` The whole prompt may have at most ${maxWords} words.` : "";
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
-import type { Inquiry } from "../../reflection/inquire.ts";
+import type { JsonAnswer } from "../../reflection/inquire.ts";
 import { applyEdits, claimsOf, type Edited } from "./claims.ts";
 import { consult, type Context } from "./consult.ts";
-import { type Passage, subjectOf, tripleOf } from "./node.ts";
-import type { Allowance } from "./schedule.ts";
+import { nodeBriefOf, type Passage, tripleOf } from "./node.ts";
+import type { EditBudget } from "./schedule.ts";
 import { revision } from "./templates.ts";
 
 const accepted = z.object({
@@ -19,9 +19,9 @@ export async function update(
   prompts: Prompts,
   node: string,
   passages: readonly Passage[],
-  allowance: Allowance,
-): Promise<Inquiry<Edited>> {
-  const subject = subjectOf(context, prompts, node), prompt = prompts[node];
+  allowance: EditBudget,
+): Promise<JsonAnswer<Edited>> {
+  const subject = nodeBriefOf(context, prompts, node), prompt = prompts[node];
   const claim = z.literal(claimsOf(prompt).map((_, i) => i + 1));
   const { record, value, lost } = await consult(context, {
     purpose: "rewrite",

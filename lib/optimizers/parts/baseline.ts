@@ -1,14 +1,13 @@
-import type { Prompts } from "../../program/forward.ts";
-import type { Search } from "../optimizer.ts";
-import type { Proposal } from "../step.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import type { Iteration } from "../iteration.ts";
 
 /**
  * Ends a baseline's one step: what it offers is calibrated, and the best of that is chosen even if the seed is
  * better, since a baseline that fell back on the seed would hide its losses.
  */
-export async function conclude(search: Search, step: Proposal, offers: readonly Prompts[]): Promise<Proposal> {
-  const { history, metric } = search;
-  for (const candidate of new Set(offers.map((prompts) => history.admit(step, prompts, [0])))) {
+export async function conclude(search: Iteration, offers: readonly Prompts[]): Promise<void> {
+  const { history, metric, step } = search;
+  for (const candidate of new Set(offers.map((prompts) => search.admit(prompts, [0])))) {
     if (!history.calibrations.has(candidate.id)) {
       step.evaluations.push(await search.calibrate(candidate, step.accepted));
     }
@@ -24,5 +23,6 @@ export async function conclude(search: Search, step: Proposal, offers: readonly 
     : chosen === 0
     ? "The prompt is unchanged."
     : `Candidate ${chosen} scores ${scoreOf(chosen)} on calibration, and the seed ${scoreOf(0)}.`;
-  return { ...step, chosen, note: [step.note, result].filter(Boolean).join(" "), done: true };
+  step.chosen = chosen;
+  search.stop(result);
 }

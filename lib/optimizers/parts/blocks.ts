@@ -1,23 +1,24 @@
 import { sum } from "simple-statistics";
 import type { Example } from "../../examples/example.ts";
 import { isSuccess } from "../../metrics/metric.ts";
+import { isScored, paired, scoresOf } from "../../program/outcome.ts";
 import { sample } from "../../statistics/random.ts";
 import { calibration, compare } from "../history.ts";
 import type { Search } from "../optimizer.ts";
-import { type Candidate, type Evaluation, isScored, paired, scoresOf } from "../step.ts";
+import type { Candidate, Evaluation } from "../step.ts";
 
 /** A lead of under one point is not worth the rest of a calibration. */
 const MARGIN = 0.01;
 
 /** How a runner stands against its rival, on the examples that both have scores for. */
-export interface Standing {
+export interface Lead {
   lead: number;
   /** In standard errors, how sure it is to be a point ahead on the whole calibration set. */
   z: number;
 }
 
-/** The calibration set as a race goes through it: in one order, and in blocks that double. */
-export class Track {
+/** Calibrates candidates a part at a time: in one order, and in blocks that double. */
+export class BlockCalibrator {
   readonly #order: Example[];
   readonly #latest = new Map<number, Evaluation>();
 
@@ -34,7 +35,7 @@ export class Track {
       .sort((a, b) => a.place - b.place).map(({ example }) => example);
   }
 
-  /** The calibrations that this track has begun or taken further. */
+  /** The calibrations that it has begun or taken further. */
   get calibrations(): Evaluation[] {
     return [...this.#latest.values()].sort((a, b) => a.candidate - b.candidate);
   }
@@ -69,7 +70,7 @@ export class Track {
    * The lead is in the metric's aggregate, and its error comes from the examples' own scores. The half keeps a few
    * equal scores from looking like certainty, and the error vanishes as the examples run out.
    */
-  standing(runner: Evaluation, rival: Evaluation): Standing {
+  leadOf(runner: Evaluation, rival: Evaluation): Lead {
     const leads = paired(rival.outcomes, runner.outcomes).map(([a, b]) => b.score - a.score), n = leads.length;
     if (n === 0) return { lead: 0, z: 0 };
     const { parent, child } = compare(rival, runner, this.search.metric), lead = child! - parent!;

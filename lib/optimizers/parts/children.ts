@@ -1,17 +1,19 @@
 import { z } from "zod";
-import type { Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import type { Outcome, Scores } from "../../program/outcome.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import { choose, insistOnReply, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, templates, wholePrompt } from "../../reflection/templates.ts";
 import { compare } from "../history.ts";
-import type { Search } from "../optimizer.ts";
-import type { Candidate, Outcome, Proposal, Scores } from "../step.ts";
-import { atNode, briefOf } from "./nodes.ts";
+import type { Iteration } from "../iteration.ts";
+import type { Candidate } from "../step.ts";
+import { atNode, briefOf, nodeInTurn } from "./nodes.ts";
+import { SHORT_REPLY } from "./presets.ts";
 import { count, type ReflectorSettings, reflectorShape } from "./settings.ts";
-import { type Child, type Selecting, strategies, type Strategy } from "./strategies.ts";
+import { type Child, type Selecting, strategies, type Strategy, type StrategyName, strategyOf } from "./strategies.ts";
 
 /** The numbers of a search that writes several children of one parent in each iteration. */
-export interface BreedSettings extends ReflectorSettings {
+export interface ChildrenSettings extends ReflectorSettings {
   iterations: number;
   /** Training examples that the parent answers in each iteration. */
   batch: number;
@@ -22,24 +24,29 @@ export interface BreedSettings extends ReflectorSettings {
   addRules: boolean;
 }
 
-/** Checks those numbers. */
-export const breedSchema: z.ZodType<BreedSettings> = z.strictObject({
+/** Checks those numbers, and the strategy. */
+export const childrenShape = {
   iterations: z.int().nonnegative(),
   batch: count,
   children: count,
   groupSize: count,
   ...reflectorShape,
   addRules: z.boolean(),
-});
+  strategy: z.custom<StrategyName | Strategy>().default("failures-only").transform(strategyOf),
+};
 
-/** Numbers for a small model on a small machine. */
-export const quick: BreedSettings = {
-  ...{ iterations: 5, batch: 15, children: 1, groupSize: 5 },
-  ...{ temperature: 0.3, maxTokens: 256, addRules: true },
+/** The quick preset of such a search. */
+export const quick: ChildrenSettings = {
+  iterations: 5,
+  batch: 15,
+  children: 1,
+  groupSize: 5,
+  ...SHORT_REPLY,
+  addRules: true,
 };
 
 /** The parent, and what it made of its batch. */
-export interface Breeder {
+export interface ParentBatch {
   parent: Candidate;
   outcomes: readonly Outcome[];
   batch: readonly Observation[];
@@ -49,22 +56,22 @@ export interface Breeder {
  * Writes a child for each group of evidence, and records them in the step. Random streams and draws are named by the
  * iteration alone, so that strategies differ only by their parts.
  */
-export async function breed(
-  search: Search,
-  step: Proposal,
-  { parent, outcomes, batch }: Breeder,
+export async function writeChildren(
+  search: Iteration,
+  { parent, outcomes, batch }: ParentBatch,
   strategy: Strategy,
-  settings: BreedSettings,
+  settings: ChildrenSettings,
 ): Promise<{ children: Child[]; selecting: Selecting } | undefined> {
-  const { iteration, history, random, metric, reflector } = search, { evidence } = strategy;
+  const { iteration, step, random, metric, reflector } = search;
+  const { evidence } = strategy;
   const groups = !evidence ? [[]] : Array
     .from({ length: settings.children }, (_, i) => evidence(batch, settings.groupSize, random("group", iteration, i)))
     .filter((group) => group.length > 0);
-  if (groups.length === 0) return void (step.note = "The parent's batch gave no evidence to reflect on.");
+  if (groups.length === 0) return void search.note("The parent's batch gave no evidence to reflect on.");
 
-  const nodes = Object.keys(parent.prompts), node = nodes[(iteration - 1) % nodes.length];
+  const node = nodeInTurn(parent, iteration);
   const brief = { ...briefOf(search, parent, node), maxWords: settings.maxWords };
-  const consultation = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
+  const request = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
   const attempt = (prompts: Prompts, group: readonly Observation[]) =>
     search.evaluate({ prompts }, [...new Set(group.map(({ example }) => example))]);
   // Where every child is sure to be tried, none waits for its siblings to be written.
@@ -73,7 +80,7 @@ export async function breed(
     const blind = strategy.blind?.(iteration, (iteration - 1) * settings.children + i + 1);
     const template = blind ? templates.blind : strategy.template;
     const { prompt, ...rest } = await rewrite({
-      ...consultation,
+      ...request,
       evidence: blind ? [] : atNode(search, node, group, outcomes),
       labels: ["rewrite", iteration, i],
     }, settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template));
@@ -84,7 +91,7 @@ export async function breed(
 
   const tried = new Map<Child, Scores | undefined>();
   for (const { record, group, prompts, scores } of written) {
-    const candidate = prompts && history.admit(step, prompts, [parent.id]);
+    const candidate = prompts && search.admit(prompts, [parent.id]);
     step.reflections.push({ ...record, candidate: candidate?.id });
     if (candidate) tried.set({ candidate, group }, scores);
   }
@@ -107,7 +114,7 @@ export async function breed(
     async judge(children) {
       const evidence = atNode(search, node, [...new Set(groups.flat())], outcomes);
       const prompts = children.map(({ candidate }) => candidate.prompts[node]);
-      const { record, index } = await choose({ ...consultation, evidence, labels: ["judge", iteration] }, prompts);
+      const { record, index } = await choose({ ...request, evidence, labels: ["judge", iteration] }, prompts);
       step.reflections.push({ ...record, candidate: children[index].candidate.id });
       return children[index];
     },

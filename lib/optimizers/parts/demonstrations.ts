@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Example, inputText, targetText } from "../../examples/example.ts";
 import { isSuccess, type Metric } from "../../metrics/metric.ts";
-import type { Output, Prompts } from "../../program/forward.ts";
+import type { Prompts } from "../../program/nodes.ts";
+import type { Output } from "../../program/outcome.ts";
 import { fill, placeholders } from "../../program/placeholders.ts";
 import type { Search } from "../optimizer.ts";
 

@@ -1,5 +1,6 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
-import { type Evaluation, isScored } from "../step.ts";
+import { isScored } from "../../program/outcome.ts";
+import type { Evaluation } from "../step.ts";
 
 /** The calibrations that no other dominates. Equal ones do not dominate each other, so both stay. */
 export function paretoFront(calibrations: Iterable<Evaluation>): Evaluation[] {

@@ -1,8 +1,15 @@
 import { quoted } from "../../metrics/metric.ts";
+import { isScored, type Outcome } from "../../program/outcome.ts";
 import type { Brief } from "../../reflection/brief.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import type { Search } from "../optimizer.ts";
-import { type Candidate, isScored, type Outcome } from "../step.ts";
+import type { Candidate } from "../step.ts";
+
+/** The node to rewrite in an iteration, when each takes its turn. */
+export function nodeInTurn({ prompts }: Candidate, iteration: number): string {
+  const nodes = Object.keys(prompts);
+  return nodes[(iteration - 1) % nodes.length];
+}
 
 /** What the reflector is told of a node. In a workflow, that includes its place there. */
 export function briefOf({ description, nodes }: Search, { prompts }: Candidate, node: string): Brief {
@@ -26,7 +33,8 @@ export function atNode(
   const names = Object.keys(search.nodes);
   if (names.length === 1) return [...observations];
   return observations.map((seen) => {
-    const outcome = outcomes.filter(isScored).find(({ example }) => example === seen.example.id)!;
+    const outcome = outcomes.filter(isScored).find(({ example }) => example === seen.example.id);
+    if (!outcome) return seen;
     const example = { ...seen.example, input: search.inputOf(node, seen.example, outcome) };
     if (node === names.at(-1)) return { ...seen, example };
     const feedback = `The workflow went on to answer ${quoted(seen.output)}. ${seen.feedback}`;

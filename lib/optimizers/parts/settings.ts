@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { checkOptions } from "../../text/options.ts";
+import type { PresetOption } from "./presets.ts";
 
 /** How the reflector is asked. */
 export interface ReflectorSettings {
@@ -16,11 +18,20 @@ export const count = z.int().positive();
 /** Checks the settings of the reflector. */
 export const reflectorShape = { temperature: z.number().nonnegative(), maxTokens: count, maxWords: count.optional() };
 
-/** The defaults, with the changes that are given, once they are checked. */
-export function settle<T>(name: string, schema: z.ZodType<T>, defaults: object, given: object): T {
+/** A method's settings: those of the preset that is named, with the changes that are given, once they are checked. */
+export function checkSettings<Shape extends z.ZodRawShape>(
+  method: string,
+  shape: Shape,
+  presets: { standard: object; quick?: object },
+  options: PresetOption | object,
+): z.infer<z.ZodObject<Shape>> {
+  const { standard, quick } = presets;
+  checkOptions(method, options as object, [...Object.keys(shape), ...quick ? ["preset"] : []]);
+  const { preset = "standard", ...given } = options as PresetOption;
+  const defaults = lookUp({ standard, paper: standard, quick: { ...standard, ...quick } }, preset, "preset");
   const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const { data, error } = schema.safeParse({ ...defaults, ...changes });
-  if (error) throw new RangeError(`Cannot set up ${name}:\n${z.prettifyError(error)}`);
+  const { data, error } = z.object(shape).safeParse({ ...defaults, ...changes });
+  if (error) throw new RangeError(`Cannot set up ${method}:\n${z.prettifyError(error)}`);
   return data;
 }
 

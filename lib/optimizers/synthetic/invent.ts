@@ -2,11 +2,11 @@ import { z } from "zod";
 import { type Example, exampleSchema, inputKey, inputText } from "../../examples/example.ts";
 import { inquire } from "../../reflection/inquire.ts";
 import { insistOnReply } from "../../reflection/reflect.ts";
+import type { Reflection } from "../../reflection/reflector.ts";
 import { fenced } from "../../reflection/templates.ts";
 import { sample } from "../../statistics/random.ts";
 import type { Search } from "../optimizer.ts";
 import type { ReflectorSettings } from "../parts/settings.ts";
-import type { Reflection } from "../step.ts";
 import { shapeOf } from "./shape.ts";
 
 /** How often an example is asked for before it is given up. */

@@ -2,16 +2,16 @@ import { sum } from "simple-statistics";
 import { clusters, type Example } from "../../examples/example.ts";
 import { type Model, ModelError } from "../../models/model.ts";
 import type { Session } from "../../models/session.ts";
-import { isScored, outputText } from "../../optimizers/step.ts";
-import { type Progress, score } from "../../program/scorer.ts";
-import { compile, type Task } from "../../program/task.ts";
+import { isScored, outputText } from "../../program/outcome.ts";
+import { Scorer, setUpScoring } from "../../program/scorer.ts";
+import type { Task } from "../../program/task.ts";
 import { type Condition, CONDITIONS, posed, type Texts } from "./conditions.ts";
 import type { Finding } from "./findings.ts";
+import type { RewritingSetup } from "./options.ts";
 import { type Mode, prepare, questionOf } from "./prepare.ts";
-import type { Settings } from "./run.ts";
-import type { Staff } from "./stages.ts";
+import type { Rewriters } from "./stages.ts";
 
-type Work = Settings & { session: Session; report(label: string, progress: Progress): void };
+type Work = RewritingSetup & { session: Session };
 
 /** The questions of one dataset in one mode. */
 interface Batch {
@@ -34,18 +34,19 @@ export async function experiment(work: Work): Promise<Finding[]> {
 async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batch> {
   const { session, seed, rewriter, judge, temperature, maxTokens, filter } = work;
   const { task, examples } = work.datasets[dataset], label = `${dataset}, ${mode}`;
-  const asking = (model: Model): Staff["judge"] => ({
+  const asking = (model: Model): Rewriters["judge"] => ({
     ask: (request, role) => session.ask(model, request, `${seed}/${role}`),
   });
-  const staff = { rewriter: asking(rewriter), judge: asking(judge), temperature, maxTokens };
+  const rewriters = { rewriter: asking(rewriter), judge: asking(judge), temperature, maxTokens };
   const places = new Map(clusters(examples).flatMap((members, i) => members.map((example) => [example, i])));
-  const progress = { done: 0, total: examples.length }, outages: ModelError[] = [];
-  work.report(`Rewriting ${label}`, progress);
+  const progress = { label: `Rewriting ${label}`, done: 0, total: examples.length };
+  const outages: ModelError[] = [];
+  session.report({ ...progress });
   const questions = await session.all(examples.map(async (example) => {
     const question = questionOf(example);
-    const { failure, answerFree, rewritten, ...rest } = await prepare(staff, question, mode, filter);
+    const { failure, answerFree, rewritten, ...rest } = await prepare(rewriters, question, mode, filter);
     if (failure?.cause?.kind === "outage") outages.push(failure.cause);
-    work.report(`Rewriting ${label}`, { ...progress, done: ++progress.done });
+    session.report({ ...progress, done: ++progress.done });
     const texts = { ...question, answerFree, rewritten, failure: failure?.message, replies: {} };
     return {
       example,
@@ -66,18 +67,17 @@ function keptIn({ questions }: Batch): { example: Example; finding: Finding; tex
 }
 
 async function answerAll(
-  { session, seed, judge, report }: Work,
+  { session, seed, judge }: Work,
   model: Model,
   batch: Batch,
 ): Promise<void> {
   const kept = keptIn(batch);
   if (kept.length === 0) return;
   for (const condition of Object.keys(CONDITIONS) as Condition[]) {
-    const { task, examples } = posed(condition, batch.task, kept), program = compile(task, examples);
-    const { outcomes } = await score({ ...program, model, reflector: judge, session }, program.seed, examples, {
-      draw: `${seed}/answer`,
-      progress: (progress) => report(`${model.name} on ${batch.label}, ${condition}`, progress),
-    });
+    const { task, examples } = posed(condition, batch.task, kept);
+    const setup = setUpScoring({ task, model, reflector: judge, seed }, examples);
+    const pass = { label: `${model.name} on ${batch.label}, ${condition}`, draw: ["answer"] };
+    const { outcomes } = await new Scorer(setup, session).score(setup.program.seed, examples, pass);
     outcomes.forEach((outcome, i) => {
       const { scores, texts } = kept[i].finding;
       (scores[model.name] ??= {})[condition] = isScored(outcome) ? outcome.score : null;

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Spending } from "../../models/meter.ts";
-import type { Screen } from "../../run/screen.ts";
 import { readWhole, writeWhole } from "../../store/files.ts";
 import { spendingSchema } from "../../store/schema.ts";
+import { checkOptions } from "../../text/options.ts";
 import { type Condition, CONDITIONS } from "./conditions.ts";
 import { type Fate, FATES } from "./filter.ts";
 import { type Mode, MODES, type Prepared, type Question } from "./prepare.ts";
@@ -79,18 +79,18 @@ export function writeFindings(folder: string, findings: Findings): void {
 }
 
 /** The findings that are in a folder. */
-export function readFindings(folder: string, screen: Screen): Rewriting {
+export function readFindings(folder: string): Rewriting {
   const file = join(folder, FILE);
   if (!existsSync(file)) throw new Error(`There is no finished rewriting experiment in ${folder}: it has no ${FILE}`);
   const findings: Findings = readWhole(file, schema);
-  for (const finding of findings.questions) screen.present(finding, { kind: "finding", finding });
   // deno-lint-ignore require-await
-  const save: Rewriting["save"] = async (copy, { texts = false } = {}) => {
+  const save: Rewriting["save"] = async (copy, options = {}) => {
+    checkOptions("save()", options, ["texts"]);
     if (existsSync(join(copy, "spending.jsonl"))) {
       throw new Error(`Cannot save to ${copy}: that would replace the work there`);
     }
-    const questions = findings.questions.map((finding) => texts ? finding : { ...finding, texts: undefined });
+    const questions = findings.questions.map((finding) => options.texts ? finding : { ...finding, texts: undefined });
     writeFindings(copy, { ...findings, questions });
   };
-  return screen.present({ ...findings, save }, { kind: "findings", findings });
+  return { ...findings, save };
 }

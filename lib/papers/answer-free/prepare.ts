@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Example, targetText } from "../../examples/example.ts";
 import { type Fate, fateOf, type Filter } from "./filter.ts";
 import { leaks } from "./leaks.ts";
-import { removeAnswer, type Review, review, rewrite, type Rewritten, type Staff, StageFailed } from "./stages.ts";
+import { removeAnswer, type Review, review, rewrite, type Rewriters, type Rewritten, StageFailed } from "./stages.ts";
 
 /** Whether the rewriter and the judge are shown the gold answer, as in the paper, or not, as in any real use. */
 export const MODES = ["answer-blind", "answer-aware"] as const;
@@ -41,13 +41,13 @@ export function questionOf({ id, input, target }: Example): Question {
 }
 
 /** Takes the answer out of the context, rewrites the question from what is left, and has the judge review that. */
-export async function prepare(staff: Staff, given: Question, mode: Mode, filter: Filter): Promise<Prepared> {
+export async function prepare(rewriters: Rewriters, given: Question, mode: Mode, filter: Filter): Promise<Prepared> {
   const { question, context, answers } = given, gold = mode === "answer-aware" ? answers[0] : undefined;
   const made: Omit<Prepared, "leaks"> = { fate: "failed" };
   try {
-    made.answerFree = await removeAnswer(staff, question, context, gold);
-    made.rewritten = await rewrite(staff, question, made.answerFree, gold);
-    made.review = await review(staff, question, made.rewritten, context, gold);
+    made.answerFree = await removeAnswer(rewriters, question, context, gold);
+    made.rewritten = await rewrite(rewriters, question, made.answerFree, gold);
+    made.review = await review(rewriters, question, made.rewritten, context, gold);
     made.fate = fateOf(made.review, filter);
   } catch (error) {
     if (!(error instanceof StageFailed)) throw error;

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { adopted } from "../../models/adopt.ts";
 import { type CallOptions, type Model, modelSchema } from "../../models/model.ts";
+import { NEAREST } from "../../text/options.ts";
 import { type Fate, fateOf, type Filter, filterSchema } from "./filter.ts";
-import { type Review, review, rewrite, type Staff, StageFailed } from "./stages.ts";
+import { type Review, review, rewrite, type Rewriters, StageFailed } from "./stages.ts";
 
 /** How questions are rewritten. */
 export interface RewriterSettings {
@@ -27,7 +29,7 @@ export interface RewriteOptions extends RewriterSettings, Pick<CallOptions, "sig
 }
 
 /** A question to ask. */
-export interface Rewrite {
+export interface RewrittenQuestion {
   /** The rewrite if it was kept, and otherwise the original. */
   question: string;
   fate: Fate;
@@ -60,18 +62,18 @@ export async function rewriteQuestion(
   question: string,
   passages: readonly string[],
   options: RewriteOptions,
-): Promise<Rewrite> {
-  const { data, error } = callSchema.safeParse({ question, passages, ...options });
+): Promise<RewrittenQuestion> {
+  const { data, error } = callSchema.safeParse({ question, passages, ...options }, NEAREST);
   if (error) throw new TypeError(`Cannot rewrite the question:\n${z.prettifyError(error)}`);
   const { model, judge = model, signal, filter, temperature, maxTokens } = data,
     background = passages.join("\n\n").trim();
   if (background === "") return { question, fate: "failed", failure: "There is no passage to rewrite it from." };
-  const asking = (model: Model): Staff["judge"] => ({ ask: (request) => model.chat(request, { signal }) });
-  const staff = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
+  const asking = (model: Model): Rewriters["judge"] => ({ ask: (request) => adopted(model).chat(request, { signal }) });
+  const rewriters = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
   let written;
   try {
-    written = await rewrite(staff, question, background);
-    const reviewed = judge ? await review(staff, question, written, background) : undefined;
+    written = await rewrite(rewriters, question, background);
+    const reviewed = judge ? await review(rewriters, question, written, background) : undefined;
     const fate = reviewed ? fateOf(reviewed, filter) : "kept";
     return {
       question: fate === "kept" ? written.question : question,

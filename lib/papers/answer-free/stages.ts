@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { ModelError } from "../../models/model.ts";
-import type { Reflector } from "../../optimizers/optimizer.ts";
 import { inquire } from "../../reflection/inquire.ts";
+import type { Reflector } from "../../reflection/reflector.ts";
 import { comparison, rating, removal, rewriting } from "./templates.ts";
 
 /** Who does the work, and how they are asked. */
-export interface Staff {
+export interface Rewriters {
   rewriter: Reflector;
   judge: Reflector;
   /** The rewriter's. The judge's is 0. */
@@ -49,29 +49,45 @@ export const reviewSchema: z.ZodType<Review> = z.object({
   ...checks,
 });
 
-async function ask<T>(staff: Staff, role: "rewriter" | "judge", question: string[], shape: z.ZodType<T>): Promise<T> {
-  const temperature = role === "judge" ? 0 : staff.temperature;
-  const asking = { reflector: staff[role], node: role, temperature, maxTokens: staff.maxTokens, labels: [role] };
+async function ask<T>(
+  rewriters: Rewriters,
+  role: "rewriter" | "judge",
+  question: string[],
+  shape: z.ZodType<T>,
+): Promise<T> {
+  const temperature = role === "judge" ? 0 : rewriters.temperature;
+  const asking = {
+    reflector: rewriters[role],
+    node: role,
+    temperature,
+    maxTokens: rewriters.maxTokens,
+    labels: [role],
+  };
   const { value, record, lost } = await inquire(asking, "review", question, shape);
   if (value === undefined) throw new StageFailed(`The ${role} failed. ${record.failure}`, { cause: lost });
   return value;
 }
 
 /** A passage with the answer to a question taken out. It may be left empty. */
-export async function removeAnswer(staff: Staff, question: string, passage: string, gold?: string): Promise<string> {
-  return (await ask(staff, "rewriter", removal(question, passage, gold), z.object({ passage: z.string().trim() })))
+export async function removeAnswer(
+  rewriters: Rewriters,
+  question: string,
+  passage: string,
+  gold?: string,
+): Promise<string> {
+  return (await ask(rewriters, "rewriter", removal(question, passage, gold), z.object({ passage: z.string().trim() })))
     .passage;
 }
 
 /** A clearer question. */
-export function rewrite(staff: Staff, question: string, background: string, gold?: string): Promise<Rewritten> {
+export function rewrite(rewriters: Rewriters, question: string, background: string, gold?: string): Promise<Rewritten> {
   const shape = z.object({ question: text, answer: z.string(), explanation: z.string() });
-  return ask(staff, "rewriter", rewriting(question, background, gold), shape);
+  return ask(rewriters, "rewriter", rewriting(question, background, gold), shape);
 }
 
 /** Has the judge rate both questions against the same passage, and compare them. */
 export async function review(
-  staff: Staff,
+  rewriters: Rewriters,
   question: string,
   rewritten: Rewritten,
   passage: string,
@@ -81,8 +97,8 @@ export async function review(
     ? z.object({ questionSimilarity: grade, ...checks })
     : z.object({ questionSimilarity: grade, answerSimilarity: grade, ...checks });
   return {
-    original: await ask(staff, "judge", rating(question, passage, gold), ratings),
-    rewrite: await ask(staff, "judge", rating(rewritten.question, passage, gold), ratings),
-    ...await ask(staff, "judge", comparison(question, rewritten, passage, gold), likeness),
+    original: await ask(rewriters, "judge", rating(question, passage, gold), ratings),
+    rewrite: await ask(rewriters, "judge", rating(rewritten.question, passage, gold), ratings),
+    ...await ask(rewriters, "judge", comparison(question, rewritten, passage, gold), likeness),
   };
 }

@@ -3,7 +3,7 @@ import { correlation } from "../../analysis/comparisons.ts";
 import { inPercent, withHolm } from "../../analysis/results.ts";
 import { meanOf, rowsOf } from "../../analysis/rows.ts";
 import { TOLERANCE } from "../../metrics/metric.ts";
-import type { Outcome } from "../../optimizers/step.ts";
+import type { Outcome } from "../../program/outcome.ts";
 import { verdict } from "../../run/verdict.ts";
 import { seeded } from "../../statistics/random.ts";
 import type { Condition } from "./conditions.ts";

@@ -1,5 +1,6 @@
+import type { ModelNode } from "../../program/nodes.ts";
 import type { Task } from "../../program/task.ts";
-import { type ModelNode, workflow } from "../../program/workflow.ts";
+import { workflow } from "../../program/workflow.ts";
 import { AIMS } from "./templates.ts";
 
 /** Settings of `rewriteThenAnswer()`. */

@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { meanOf } from "../../analysis/rows.ts";
-import { isScored } from "../../optimizers/step.ts";
+import { isScored } from "../../program/outcome.ts";
 import type { RunRecord } from "../../run/record.ts";
 
 /** An iteration of GTBP. The scores are its batch's, before the update; the lengths are after it. */

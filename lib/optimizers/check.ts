@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Prompts } from "../program/nodes.ts";
+import { asJson } from "../text/json.ts";
+import { type Proposal, proposalSchema } from "./step.ts";
+import type { History } from "./history.ts";
+
+/** An optimizer's proposal as it will be stored, or an error if a run that held it could not be read or go on. */
+export function checkProposal(given: unknown, history: History, seed: Prompts, optimizer: string): Proposal {
+  try {
+    const proposal = proposalSchema.parse(asJson(given ?? null));
+    checkCandidates(proposal, history.candidates.length, Object.keys(seed));
+    checkReferences(proposal, history.candidates.length + proposal.candidates.length);
+    return proposal;
+  } catch (cause) {
+    const reason = cause instanceof z.ZodError ? `\n${z.prettifyError(cause)}` : ` ${(cause as Error).message}`;
+    throw new TypeError(
+      `The optimizer "${optimizer}" made a step that cannot be stored, so the run is left as it was:${reason}`,
+      { cause },
+    );
+  }
+}
+
+function checkCandidates({ candidates }: Proposal, known: number, nodes: readonly string[]): void {
+  for (const [i, { id, parents, prompts }] of candidates.entries()) {
+    if (id !== known + i) throw new RangeError(`a new candidate has the id ${id}, and the next id is ${known + i}.`);
+    const later = parents.find((parent) => parent >= id);
+    if (later !== undefined) {
+      throw new RangeError(`candidate ${id} has the parent ${later}, which is not an earlier one.`);
+    }
+    const missing = nodes.find((node) => !Object.hasOwn(prompts, node));
+    if (missing) throw new TypeError(`candidate ${id} has no prompt for the node "${missing}".`);
+  }
+}
+
+function checkReferences(proposal: Proposal, total: number): void {
+  const references = {
+    chosen: [proposal.chosen],
+    parents: proposal.parents,
+    accepted: proposal.accepted,
+    evaluations: proposal.evaluations.map(({ candidate }) => candidate),
+    trials: proposal.trials.map(({ candidate }) => candidate),
+    reflections: proposal.reflections.flatMap(({ candidate }) => candidate ?? []),
+  };
+  for (const [field, ids] of Object.entries(references)) {
+    const unknown = ids.find((id) => id >= total);
+    if (unknown !== undefined) {
+      throw new RangeError(`'${field}' names candidate ${unknown}, and the ids go from 0 to ${total - 1}.`);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import type { Example } from "../examples/example.ts";
+import { adopted } from "../models/adopt.ts";
+import { type ModelRecord, modelRecordSchema } from "../models/model.ts";
+import { codeOf } from "../text/code.ts";
+import { type Layout, layoutSchema, shown } from "./layout.ts";
+import {
+  checkNodes,
+  type FunctionNode,
+  functionNodeSchema,
+  type ModelNode,
+  modelNodeSchema,
+  type Nodes,
+  type Prompts,
+  promptsText,
+} from "./nodes.ts";
+import type { Output } from "./outcome.ts";
+
+/** A node as a journal holds it: its model by name, and its function by a mark of the code. */
+export type NodeRecord =
+  & { needs: readonly string[] }
+  & (Omit<ModelNode, "model"> & { model?: ModelRecord } | Omit<FunctionNode, "run"> & { code: string });
+
+/** All of a task but its metric: plain data, from which the messages can be made again. */
+export interface Blueprint extends Layout {
+  /** A workflow's nodes, each after those it needs. */
+  nodes?: Readonly<Record<string, NodeRecord>>;
+}
+
+/** The name of the node in a task of one prompt. */
+const ONLY_NODE = "main";
+
+const { needs, settings, description } = functionNodeSchema.shape;
+const nodeRecordSchema = z.union([
+  z.strictObject({ needs, code: z.string(), settings, description }),
+  z.strictObject({ ...modelNodeSchema.shape, model: modelRecordSchema.optional() }),
+]);
+
+/** Checks a blueprint. */
+export const blueprintSchema = layoutSchema.safeExtend({
+  nodes: z.record(z.string(), nodeRecordSchema).optional(),
+}) as z.ZodType<Blueprint>;
+
+/** Checks a workflow's nodes, and gives them as plain data, with their prompts as one text. */
+export function blueprintOf(declared: Nodes): Required<Pick<Blueprint, "prompt" | "nodes">> {
+  const nodes = Object.fromEntries(Object.entries(checkNodes(declared)).map(([name, node]) => [name, recordOf(node)]));
+  return { prompt: promptsText(seedOf({ prompt: "", nodes })), nodes };
+}
+
+function recordOf({ needs = [], ...node }: Nodes[string]): NodeRecord {
+  if ("run" in node) {
+    const { run, ...rest } = node;
+    return { ...rest, needs, code: codeOf(run)! };
+  }
+  const model = node.model && adopted(node.model);
+  const record = model && { name: model.name, identity: model.identity };
+  return { ...node, needs, model: record, frozen: node.frozen || undefined };
+}
+
+/** The nodes of a task, which is one node if it has one prompt. */
+export function nodesOf({ nodes, ...layout }: Blueprint): Readonly<Record<string, NodeRecord>> {
+  return nodes ?? { [ONLY_NODE]: { ...layout, description: undefined, needs: [] } };
+}
+
+/** The first prompts of the tunable nodes. */
+export function seedOf(task: Blueprint): Prompts {
+  return Object.fromEntries(
+    Object.entries(nodesOf(task)).flatMap(([name, node]) =>
+      "prompt" in node && !node.frozen ? [[name, node.prompt]] : []
+    ),
+  );
+}
+
+/** What a node was given on an example. Without the trace, it is only the part that came from the example. */
+export function inputOf(
+  task: Blueprint,
+  name: string,
+  { input, column }: Example,
+  trace?: Readonly<Record<string, Output>>,
+): string {
+  const node = nodesOf(task)[name];
+  const outputs = Object.fromEntries(node.needs.map((need) => [need, trace?.[need]?.text ?? ""]));
+  const { own, received } = shown("prompt" in node ? node : undefined, { input, column, outputs });
+  return [...own, ...trace ? received : []].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,59 @@
+import type { Example } from "../examples/example.ts";
+import { type Metric, quoted, type Score, type ScoringContext, TOLERANCE } from "../metrics/metric.ts";
+import { ModelError } from "../models/model.ts";
+import { type Output, textsOf } from "./outcome.ts";
+
+/** The metric's score for an example's last output. A fault of the metric is shown with the example. */
+export async function grade(
+  metric: Metric,
+  example: Example,
+  trace: Readonly<Record<string, Output>>,
+  ask: ScoringContext["ask"],
+): Promise<Score> {
+  const output = Object.values(trace).at(-1)!;
+  const failures = new Set<unknown>();
+  const scoring: ScoringContext = {
+    toolCalls: output.toolCalls,
+    trace: textsOf(trace),
+    ask: (...question) =>
+      ask(...question).catch((error) => {
+        failures.add(error);
+        throw error;
+      }),
+  };
+  try {
+    return checked(await scoreOf(metric, output, example, scoring));
+  } catch (cause) {
+    if (cause instanceof ModelError || failures.has(cause)) throw cause; // A cap or an outage is not the metric's fault.
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    const input = quoted(JSON.stringify(example.input).replace(/^"|"$/g, ""));
+    throw new Error(
+      `The metric failed on example ${example.id} (input ${input}, output ${quoted(output.text)}): ${reason}`,
+      { cause },
+    );
+  }
+}
+
+/** A reply that was cut off or refused scores 0. A metric that pools counts is asked what an empty reply counts. */
+async function scoreOf(
+  metric: Metric,
+  { text, finish }: Output,
+  example: Example,
+  scoring: ScoringContext,
+): Promise<Score> {
+  if (finish === "stop") return await metric.score(text, example, scoring);
+  const feedback = finish === "length" ? "The reply was cut off by the token limit." : "The model refused to answer.";
+  const empty = metric.aggregate && await metric.score("", example, { ...scoring, toolCalls: undefined });
+  return { ...empty, score: 0, feedback };
+}
+
+function checked(result: Score): Score {
+  const { score, feedback, counts, display } = result ?? {};
+  if (typeof score !== "number" || !(score >= -TOLERANCE && score <= 1 + TOLERANCE)) {
+    throw new RangeError(`a score must be a number from 0 to 1: received ${score}`);
+  }
+  if (![display ?? 0, ...Object.values(counts ?? {})].every(Number.isFinite)) {
+    throw new RangeError("counts and a display value must be finite numbers");
+  }
+  return { score: Math.min(1, Math.max(0, score)), feedback: feedback?.toString(), counts, display };
+}

@@ -1,0 +1,34 @@
+import { ReplyCache } from "../models/cache.ts";
+import type { Meter } from "../models/meter.ts";
+import { type Progress, Session } from "../models/session.ts";
+import type { Watch } from "./events.ts";
+
+/** What a stretch of work is done under. */
+export interface SessionTerms {
+  meter: Meter;
+  /** The file of the replies. Without one, they last only as long as the work. */
+  cache?: string;
+  /** The calls to leave room for under each cap. */
+  keptCalls?: number;
+  signal?: AbortSignal;
+  /** It hears of the work, and is closed when the work ends. */
+  watch: Watch;
+}
+
+/** Does some work on the meter's clock, with the cache open. The deadline, the signal or an interrupt abandons it. */
+export async function inSession<T>(terms: SessionTerms, work: (session: Session) => Promise<T>): Promise<T> {
+  const { meter, keptCalls = 0, signal, watch } = terms;
+  const notify = (message: string) => watch.hear({ kind: "notice", message });
+  const report = (progress: Progress) => watch.hear({ kind: "progress", ...progress });
+  let cache: ReplyCache | undefined;
+  try {
+    cache = new ReplyCache(terms.cache);
+    return await meter.timed(
+      keptCalls,
+      (deadline) => work(new Session({ cache, meter, notify, report, signals: [deadline, signal, watch.signal] })),
+    );
+  } finally {
+    cache?.close();
+    await watch.close();
+  }
+}
