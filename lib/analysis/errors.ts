@@ -78,7 +78,8 @@ function outcomesOf(run: RunRecord, name: string, split: "calibration" | "test")
 }
 
 function valueOf({ id, input, target, group, column = "input" }: Example, by: string): unknown {
-  const fields = typeof input === "string" ? { [column]: input } : isConversation(input) ? {} : input;
+  const given = typeof input === "string" ? { [column]: input } : input;
+  const fields = isConversation(given) ? {} : given;
   const columns: Record<string, unknown> = { target, group, ...fields };
   if (Object.hasOwn(columns, by)) return columns[by];
   throw new RangeError(

@@ -7,7 +7,8 @@ export function percent(score: number | null | undefined): string {
 export function points(difference: number | null): string {
   if (difference === null) return "–";
   const size = Math.abs(100 * difference).toFixed(1);
-  return `${size === "0.0" ? "" : difference < 0 ? "−" : "+"}${size}`;
+  if (size === "0.0") return size;
+  return `${difference < 0 ? "−" : "+"}${size}`;
 }
 
 /** A count and its noun. */

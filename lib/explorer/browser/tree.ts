@@ -39,6 +39,9 @@ export function treeLayout({ candidates, best }: PackedRun): TreeLayout {
   return { places, generations, children };
 }
 
+/** A number on a filled mark needs a colour that reads there. */
+const NUMBER_COLORS: Record<string, string> = { best: "#1b1e23", front: "#fff" };
+
 export function treeChart(run: PackedRun, { places, generations }: TreeLayout, width: number, selected: number): Chart {
   const rows = places.reduce((most, { row }) => Math.max(most, row), 0);
   const depths = generations.length - 1;
@@ -60,7 +63,7 @@ export function treeChart(run: PackedRun, { places, generations }: TreeLayout, w
     const kind = kindOf(run, candidate);
     const { x, y } = points[candidate.id];
     const size = Math.min(12, r + 1);
-    const fill = kind === "best" ? "#1b1e23" : kind === "front" ? "#fff" : "currentColor";
+    const fill = NUMBER_COLORS[kind] ?? "currentColor";
     // deno-fmt-ignore
     return html`<text x="${x}" y="${y + 0.35 * size}" text-anchor="middle" font-size="${size}"
       fill="${fill}">${candidate.id}</text>`;

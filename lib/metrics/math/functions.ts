@@ -19,13 +19,22 @@ import { NoValue, type Spend } from "./work.ts";
 
 type Elementary = "exp" | "ln" | "sin" | "cos" | "asin" | "acos" | "atan" | "sinh" | "cosh";
 
+/** From these sizes on, a function takes too long. */
+const ARGUMENT_LIMITS: Partial<Record<Elementary, bigint>> = {
+  exp: 20_000n,
+  sinh: 20_000n,
+  cosh: 20_000n,
+  sin: 10n ** 15n,
+  cos: 10n ** 15n,
+};
+
 export const ONE: ComplexFraction = fraction(1n);
 export const I: ComplexFraction = { ...fraction(0n), im: 1n };
 export const PI: ComplexFraction = multiply(fraction(4n), elementary("atan", ONE));
 
 /** One of compute-engine's functions of a real number, to 100 digits, on an argument that it can do quickly. */
 export function elementary(name: Elementary, x: ComplexFraction): ComplexFraction {
-  const limit = /exp|h$/.test(name) ? 20_000n : /^(sin|cos)$/.test(name) ? 10n ** 15n : undefined;
+  const limit = ARGUMENT_LIMITS[name];
   if (x.im !== 0n || size(x) > MAX_BITS / 4 || limit && !isSmaller(x, fraction(limit))) throw new NoValue();
   // The precision is global, and a user may have compute-engine at work too.
   const { precision } = BigDecimal;

@@ -52,7 +52,8 @@ function simplified(json: unknown): Formula {
   if (typeof json === "number") return { num: String(json) };
   if (!Array.isArray(json)) {
     const { num, str, fn } = json as { num?: string; str?: string; fn?: unknown };
-    return num !== undefined ? { num } : str !== undefined ? `'${str}'` : simplified(fn);
+    if (num !== undefined) return { num };
+    return str !== undefined ? `'${str}'` : simplified(fn);
   }
   const [head, ...rest] = json;
   if (head === "Error" || typeof head !== "string") throw new SyntaxError("Not a formula");
