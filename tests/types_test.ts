@@ -1,20 +1,20 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import process from "node:process";
 import { ROOT } from "./support/cli.ts";
 import { typeFaults } from "./support/declarations.ts";
 import { scratch } from "./support/scripted.ts";
 
-// Not every entry exports its types yet. Until then, REFLECTORY_TYPES=1 runs this test.
-const ignore = !process.env.REFLECTORY_TYPES;
-
-Deno.test("every type in a public signature is exported, and no two types share a name", { ignore }, () => {
+Deno.test("every type in a public signature is exported, and no two types share a name", () => {
   const { unexported, ambiguous } = typeFaults(ROOT, "lib/mod.ts");
   const faults = [...unexported, ...ambiguous];
   assert.ok(
     faults.length === 0,
     `${unexported.length} to export, ${ambiguous.length} to rename:\n${faults.join("\n")}`,
   );
+});
+
+Deno.test("the core's entry has the types of its own signatures", () => {
+  assert.deepEqual(typeFaults(ROOT, "lib/entries/core.ts").unexported, []);
 });
 
 Deno.test("the check of types finds nested, inherited and inferred ones, and passes over private ones", () => {

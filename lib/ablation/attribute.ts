@@ -4,7 +4,7 @@ import type { Difference } from "../run/difference.ts";
 import { sample, seeded } from "../statistics/random.ts";
 import { holm } from "../statistics/significance.ts";
 import type { Attribution, SentenceEffect } from "../store/sentence-results.ts";
-import type { Sentence, SentenceScorer } from "./sentence-scorer.ts";
+import type { NodeSentence, SentenceScorer } from "./sentence-scorer.ts";
 
 /** On fewer examples than this an effect says nothing, so a small budget measures fewer sentences instead. */
 const FEWEST = 10;
@@ -22,7 +22,7 @@ export async function attribute(scorer: SentenceScorer, budget: number): Promise
     throw new RangeError(`Measuring even one sentence takes ${2 * price} calls, and the budget allows ${budget}.`);
   }
   const whole = await scorer.score(`Scoring candidate ${candidate} whole`, [], { examples });
-  const effects = new Map<Sentence, Difference>();
+  const effects = new Map<NodeSentence, Difference>();
   try {
     for (const [i, place] of reached.entries()) {
       const rest = await scorer.score(`Leaving out sentence ${i + 1} of ${reached.length}`, [place], { examples });

@@ -14,7 +14,7 @@ import {
 } from "../store/sentence-results.ts";
 import { digest } from "../text/digest.ts";
 import { attribute } from "./attribute.ts";
-import type { AblationOptions, Sentence, SentenceScorer } from "./sentence-scorer.ts";
+import type { AblationOptions, NodeSentence, SentenceScorer } from "./sentence-scorer.ts";
 
 /** What `run.prune()` takes. */
 export interface PruneOptions extends AblationOptions {
@@ -48,7 +48,7 @@ export async function prune(
   const stored = storedEffects(scorer, journal.folder), least = (stored ? 4 : 8) * pass;
   if (budget < least) throw new RangeError(`Pruning takes at least ${least} calls, and the budget allows ${budget}.`);
   const measured = stored ?? storeAblation(journal.folder, await attribute(scorer, Math.floor(budget / 2)));
-  const rowOf = (place: Sentence) =>
+  const rowOf = (place: NodeSentence) =>
     measured.rows.find((row) => row.node === place.node && row.sentence === place.sentence)!;
 
   const whole = await scorer.score(`Scoring candidate ${from} whole`, []);
@@ -58,22 +58,22 @@ export async function prune(
   // An effect that was measured on a part of the examples is that much noisier.
   const doubt = tolerance * Math.sqrt(examples.length / measured.examples) + TOLERANCE;
 
-  const reasons = new Map(sentences.map((place): [Sentence, SentenceDecision["reason"]] => {
+  const reasons = new Map(sentences.map((place): [NodeSentence, SentenceDecision["reason"]] => {
     const { effect } = rowOf(place);
     if (place.required) return [place, "required"];
     if (keep.some((phrase) => place.text.includes(phrase))) return [place, "asked for"];
     return [place, effect !== null && effect > 2 * doubt ? "needed" : "not tried"];
   }));
-  const effectOf = (place: Sentence) => rowOf(place).effect!;
+  const effectOf = (place: NodeSentence) => rowOf(place).effect!;
   const suspects = sentences.filter((place) => reasons.get(place) === "not tried" && effectOf(place) !== null)
     .reverse().sort((a, b) => effectOf(a) - effectOf(b));
 
-  let gone: Sentence[] = [], current = whole;
+  let gone: NodeSentence[] = [], current = whole;
   const holds = (scores: Scores) =>
     10 * scores.n >= 9 * examples.length &&
     [whole, current].every((bar) => (scorer.compare(bar, scores).gain ?? -1) >= -tolerance - TOLERANCE);
   // Each cut is scored on top of those before it, so of two sentences that stand in for each other, one stays.
-  const cut = async (group: readonly Sentence[]): Promise<void> => {
+  const cut = async (group: readonly NodeSentence[]): Promise<void> => {
     if (group.length === 0 || scorer.calls + 2 * pass > budget) return; // One pass is kept for the calibration.
     const next = [...gone, ...group], empties = Object.values(scorer.without(next)).includes("");
     const scores = !empties &&
@@ -102,7 +102,7 @@ export async function prune(
   });
 }
 
-function checkPruning(sentences: readonly Sentence[], keep: readonly string[], tolerance: number = 0): void {
+function checkPruning(sentences: readonly NodeSentence[], keep: readonly string[], tolerance: number = 0): void {
   if (!(tolerance >= 0 && tolerance < 1)) {
     throw new RangeError(`'tolerance' must be a score from 0 to below 1, such as 0.02: received ${tolerance}`);
   }
@@ -133,7 +133,7 @@ function noise(scorer: SentenceScorer, first: Scores, second: Scores): number {
 async function enter(
   scorer: SentenceScorer,
   journal: Journal,
-  gone: readonly Sentence[],
+  gone: readonly NodeSentence[],
   ofBest: boolean,
 ): Promise<number> {
   const { history } = journal;
@@ -155,7 +155,12 @@ async function enter(
   return id;
 }
 
-function tokensOf(scorer: SentenceScorer, gone: readonly Sentence[], whole: Priced, pruned: Priced): Pruning["tokens"] {
+function tokensOf(
+  scorer: SentenceScorer,
+  gone: readonly NodeSentence[],
+  whole: Priced,
+  pruned: Priced,
+): Pruning["tokens"] {
   const estimated = [whole, pruned].some(({ cost: { task } }) => !task || task.unmetered > 0);
   const [before, after] = estimated
     ? [[], gone].map((sentences) => roughTokens(Object.values(scorer.without(sentences)).join("")))

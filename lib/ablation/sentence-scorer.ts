@@ -20,7 +20,7 @@ export interface AblationOptions extends PromptChoice {
 }
 
 /** A sentence that might be left out. */
-export interface Sentence extends Pick<SentenceEffect, "node" | "sentence" | "text"> {
+export interface NodeSentence extends Pick<SentenceEffect, "node" | "sentence" | "text"> {
   /** It holds a placeholder that the prompt must keep. */
   required: boolean;
 }
@@ -33,7 +33,7 @@ export function checkCalls(calls: number = 3000): number {
 
 /** Scores a candidate with some of its sentences left out. It sees only the calibration examples. */
 export class SentenceScorer {
-  readonly sentences: readonly Sentence[];
+  readonly sentences: readonly NodeSentence[];
   readonly examples: readonly Example[];
   /** The calls made so far, cached or not. */
   calls = 0;
@@ -55,7 +55,7 @@ export class SentenceScorer {
   }
 
   /** The candidate's prompts, less these sentences. */
-  without(gone: readonly Sentence[]): Prompts {
+  without(gone: readonly NodeSentence[]): Prompts {
     return Object.fromEntries(
       Object.entries(this.candidate.prompts).map(([node, prompt]) => [
         node,
@@ -70,7 +70,7 @@ export class SentenceScorer {
    */
   async score(
     label: string,
-    gone: readonly Sentence[],
+    gone: readonly NodeSentence[],
     { examples = this.examples, draw = ["ablation"], known }: Partial<Pass> & { examples?: readonly Example[] } = {},
   ): Promise<Scores & { cost: Cost }> {
     const cost: Cost = {};

@@ -1,7 +1,7 @@
 import { type ColumnTable, from } from "arquero";
 import type { Prompts } from "../program/nodes.ts";
 import type { RunRecord } from "../run/record.ts";
-import type { Test } from "../store/schema.ts";
+import type { TestRecord } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
 
 /** A calibrated candidate's scores, in percent. */
@@ -30,7 +30,7 @@ export function curveTable({ candidates, tests, best }: RunRecord): ColumnTable 
 }
 
 /** The latest test score of any of a run's prompts. It goes by content, since a fork numbers its candidates anew. */
-export function testScores(tests: readonly Test[], seed: Prompts): (prompts: Prompts) => number | null {
+export function testScores(tests: readonly TestRecord[], seed: Prompts): (prompts: Prompts) => number | null {
   const scores = new Map(tests.map(({ prompts, verdict }) => [digest(prompts), verdict.best]));
   scores.set(digest(seed), tests.at(-1)?.verdict.seed ?? null);
   return (prompts) => scores.get(digest(prompts)) ?? null;

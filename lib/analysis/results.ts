@@ -7,7 +7,7 @@ import { paired } from "../program/outcome.ts";
 import { marksOf, maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import { holm } from "../statistics/significance.ts";
-import type { Test } from "../store/schema.ts";
+import type { TestRecord } from "../store/schema.ts";
 import type { StudyRecord, StudyRun } from "../study/record.ts";
 
 /** A run's row, in a study of yours or of a paper's. Scores are in percent, and their differences in points. */
@@ -41,7 +41,7 @@ export interface ResultRow {
 
 /** A run of a study, with the test of its final prompts. */
 export interface TestedRun extends StudyRun {
-  test: Test;
+  test: TestRecord;
 }
 
 /** The runs whose final prompts have been tested. */

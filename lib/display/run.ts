@@ -3,7 +3,7 @@ import { intervalChart, progressChart } from "../charts/progress.ts";
 import type { Spending } from "../models/meter.ts";
 import { copiedSpans } from "../reflection/copies.ts";
 import type { RunCandidate } from "../run/candidates.ts";
-import type { Estimate, Range } from "../run/estimate.ts";
+import type { Estimate, EstimateRange } from "../run/estimate.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Verdict } from "../store/verdict.ts";
 import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
@@ -90,7 +90,7 @@ export function verdictView(verdict: Verdict): View {
 
 /** What a run will take. */
 export function estimateView({ iterations, calls, tokens, dollars, warnings }: Estimate): View {
-  const span = ({ least, most }: Range, write = (n: number) => n.toLocaleString("en")) =>
+  const span = ({ least, most }: EstimateRange, write = (n: number) => n.toLocaleString("en")) =>
     least === most ? write(least) : `${write(least)} to ${write(most)}`;
   const money = !dollars
     ? " (no price is set)"

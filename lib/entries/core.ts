@@ -6,7 +6,6 @@
 import { join } from "node:path";
 import type { ColumnTable } from "arquero";
 import { Run } from "../ablation/run.ts";
-import { workflowView } from "../display/graph.ts";
 import { examplesView, splitsView } from "../display/tables.ts";
 import { transferProgress } from "../display/transfer.ts";
 import type { Example, Splits } from "../examples/example.ts";
@@ -33,34 +32,25 @@ import type { StudyOptions } from "../study/grid.ts";
 import { StudyRecord, type StudyScreen } from "../study/record.ts";
 import { Study } from "../study/study.ts";
 import { checkOptions } from "../text/options.ts";
+
+export type * from "./core-types.ts";
 export { expectedCalls } from "../examples/calls.ts";
-export type { Example, Input, Splits } from "../examples/example.ts";
 export { multipleChoice } from "../metrics/choice.ts";
 export { rankMatch, wasserstein } from "../metrics/distribution.ts";
 export { judge } from "../metrics/judge.ts";
 export { labelSet } from "../metrics/labels.ts";
 export { mathEquivalence } from "../metrics/math.ts";
-export type { Metric, MetricFunction, Score } from "../metrics/metric.ts";
 export { retrievalAndGeneration } from "../metrics/retrieval.ts";
 export { exactMatch, tokenF1 } from "../metrics/text.ts";
 export { toolCall } from "../metrics/tools.ts";
 export { defineModel } from "../models/define.ts";
 export { endpoint } from "../models/endpoint.ts";
-export { type Budget, CapReached } from "../models/meter.ts";
-export { type Message, type Model, ModelError } from "../models/model.ts";
+export { CapReached } from "../models/meter.ts";
+export { ModelError } from "../models/model.ts";
 export { defineOptimizer } from "../optimizers/define.ts";
-export type { Optimizer } from "../optimizers/optimizer.ts";
-export type { Step } from "../optimizers/step.ts";
-export type { FunctionNode, ModelNode } from "../program/nodes.ts";
 export { retrievalWorkflow } from "../program/retrieving.ts";
-export type { Task } from "../program/task.ts";
 export { bm25 } from "../retrieval/bm25.ts";
 export { embeddings } from "../retrieval/embeddings.ts";
-export type { Retriever } from "../retrieval/retriever.ts";
-export type { RunEvent } from "../run/events.ts";
-export type { Verdict } from "../store/verdict.ts";
-
-export type { Run, RunOptions, RunRecord, Study, StudyOptions, StudyRecord };
 
 // In a kernel, Interrupt must never cost the user their variables.
 if (inKernel()) interruptSignal();

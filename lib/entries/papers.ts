@@ -14,7 +14,12 @@ export type { Answered, Finding, Findings, Rewriting } from "../papers/answer-fr
 export type { RewritingOptions } from "../papers/answer-free/options.ts";
 export { type AfcPaper, afcPaper } from "../papers/answer-free/paper.ts";
 export type { Mode, Prepared, Question } from "../papers/answer-free/prepare.ts";
-export { type RewriteOptions, rewriteQuestion, type RewriterSettings } from "../papers/answer-free/rewrite-question.ts";
+export {
+  type RewriteOptions,
+  rewriteQuestion,
+  type RewriterSettings,
+  type RewrittenQuestion,
+} from "../papers/answer-free/rewrite-question.ts";
 export { loadRewriting, runRewriting } from "../papers/answer-free/run.ts";
 export type { Ratings, Review, Rewritten, StageFailed } from "../papers/answer-free/stages.ts";
 export { contrastMeans, contrastTable, fateTable, leakTable } from "../papers/answer-free/tables.ts";
@@ -31,3 +36,4 @@ export { radarChart, rankChart } from "../papers/reflector/charts.ts";
 export { type ReflectorPaper, reflectorPaper } from "../papers/reflector/paper.ts";
 export { rankTable, roundsTable } from "../papers/reflector/ranks.ts";
 export type { Rewrite } from "../reflection/reflect.ts";
+export type { Reflection } from "../reflection/reflector.ts";

@@ -12,16 +12,16 @@ import {
 } from "./example.ts";
 
 /** How many examples go to training, calibration and test. */
-export type Sizes = readonly [train: number, calibration: number, test: number];
+export type SplitSizes = readonly [train: number, calibration: number, test: number];
 
 /** Settings of `split()`. */
 export interface SplitOptions {
-  sizes?: Sizes;
+  sizes?: SplitSizes;
   seed?: number;
 }
 
 /** The sizes that the reflector paper uses. */
-export const PAPER: Sizes = [100, 150, 150];
+export const PAPER: SplitSizes = [100, 150, 150];
 
 /**
  * Splits examples at random: 100/150/150, or thirds of a smaller set. Examples with the same input or the same
@@ -53,18 +53,18 @@ export function split(examples: readonly Example[], { sizes, seed = 0 }: SplitOp
   return { train: parts[0], calibration: parts[1], test: parts[2] };
 }
 
-function defaultSizes(n: number, [train, calibration, test]: number[], borrow: boolean): Sizes {
+function defaultSizes(n: number, [train, calibration, test]: number[], borrow: boolean): SplitSizes {
   if (borrow) return [Math.ceil(train / 2), Math.floor(train / 2), test];
   if (train + calibration + test === n) return [train, calibration, test];
   return n >= PAPER[0] + PAPER[1] + PAPER[2] ? PAPER : thirds(n);
 }
 
 /** Sizes that share out `n` examples evenly. */
-function thirds(n: number): Sizes {
+function thirds(n: number): SplitSizes {
   return [Math.floor(n / 3), Math.floor((n + 1) / 3), Math.ceil(n / 3)];
 }
 
-function checkSizes(sizes: Sizes, available: number): void {
+function checkSizes(sizes: SplitSizes, available: number): void {
   if (sizes.length !== 3 || !sizes.every((size) => Number.isInteger(size) && size > 0)) {
     throw new RangeError(`A split needs three positive whole sizes: received ${sizes.join("/")}`);
   }

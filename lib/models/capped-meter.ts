@@ -1,4 +1,4 @@
-import { type Bound, CapReached, Meter, type Reservation } from "./meter.ts";
+import { type CallBound, CapReached, Meter, type Reservation } from "./meter.ts";
 
 /** A run's meter, with a further cap on the requests of one stretch of work. Retries count, so a plan is not enough. */
 export class CappedMeter extends Meter {
@@ -8,7 +8,7 @@ export class CappedMeter extends Meter {
     super(...meter);
   }
 
-  override async reserve(bound: Bound): Promise<Reservation> {
+  override async reserve(bound: CallBound): Promise<Reservation> {
     if (++this.#sent > this.calls) throw new CapReached("calls", this.calls);
     const { settle, cancel } = await super.reserve(bound);
     return {

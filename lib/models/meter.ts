@@ -23,7 +23,7 @@ export interface Spending extends Required<Budget> {
 }
 
 /** The most that a request can use. */
-export interface Bound {
+export interface CallBound {
   tokens: number;
   dollars?: number;
 }
@@ -95,7 +95,7 @@ export class Meter {
   }
 
   /** Charges a request at its bound. */
-  async reserve({ tokens, dollars }: Bound): Promise<Reservation> {
+  async reserve({ tokens, dollars }: CallBound): Promise<Reservation> {
     if (this.budget.dollars !== undefined && dollars === undefined) {
       throw new RangeError("A cap on dollars needs the model's price: give it { price: { input, output } }");
     }

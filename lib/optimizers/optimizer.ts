@@ -43,7 +43,7 @@ export interface Search {
 }
 
 /** The work in one iteration. */
-export interface Work {
+export interface PlannedWork {
   /** Examples answered. */
   evaluations: number;
   /** Requests to the reflector. */
@@ -53,10 +53,10 @@ export interface Work {
 /** What an optimizer expects to do. */
 export interface Plan {
   /** A lean iteration, and a full one. */
-  least: Work;
-  most: Work;
+  least: PlannedWork;
+  most: PlannedWork;
   /** More work, in the first iteration only. */
-  first?: Work;
+  first?: PlannedWork;
   /** The examples shown in a reflection. */
   shown: number;
   maxWords?: number;

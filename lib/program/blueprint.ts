@@ -3,7 +3,7 @@ import type { Example } from "../examples/example.ts";
 import { adopted } from "../models/adopt.ts";
 import { type ModelRecord, modelRecordSchema } from "../models/model.ts";
 import { codeOf } from "../text/code.ts";
-import { type Layout, layoutSchema, shown } from "./layout.ts";
+import { layoutSchema, type MessageLayout, shown } from "./layout.ts";
 import {
   checkNodes,
   type FunctionNode,
@@ -22,7 +22,7 @@ export type NodeRecord =
   & (Omit<ModelNode, "model"> & { model?: ModelRecord } | Omit<FunctionNode, "run"> & { code: string });
 
 /** All of a task but its metric: plain data, from which the messages can be made again. */
-export interface Blueprint extends Layout {
+export interface Blueprint extends MessageLayout {
   /** A workflow's nodes, each after those it needs. */
   nodes?: Readonly<Record<string, NodeRecord>>;
 }

@@ -4,7 +4,7 @@ import type { ChatRequest, Message, Tool } from "../models/model.ts";
 import { fields, fill, type NodeInput, placeholders } from "./placeholders.ts";
 
 /** One model call: plain data, from which the messages can be made again. */
-export interface Layout {
+export interface MessageLayout {
   /** The seed prompt. It is the system message; or the user's message, if it names a column as `{column}`. */
   prompt: string;
   /** What the task is, for the reflector. */
@@ -43,18 +43,18 @@ export const layoutSchema = z.strictObject({
 }).refine((task) => !(task.labels && task.schema), "Give 'labels' or 'schema', not both");
 
 /** The columns and outputs that the seed prompt names. Every rewrite must name the same ones. */
-export function promptFields({ prompt }: Layout, source: NodeInput): string[] {
+export function promptFields({ prompt }: MessageLayout, source: NodeInput): string[] {
   return placeholders(prompt).filter((name) => fields(source).has(name));
 }
 
 /** The columns and outputs that the template or the seed prompt names. */
-export function namedFields(layout: Layout, source: NodeInput): string[] {
+export function namedFields(layout: MessageLayout, source: NodeInput): string[] {
   const named = placeholders(layout.template ?? "").filter((name) => name !== "prompt");
   return [...new Set([...named, ...promptFields(layout, source)])];
 }
 
 /** The request that a prompt makes of an input. Other nodes' outputs follow the input, unless they have a place. */
-export function request(layout: Layout, prompt: string, source: NodeInput): ChatRequest {
+export function request(layout: MessageLayout, prompt: string, source: NodeInput): ChatRequest {
   const { template, turns = [], labels, severalLabels: several, schema, tools, temperature, maxTokens } = layout;
   const isTemplate = promptFields(layout, source).length > 0, named = namedFields(layout, source);
   const inSystem = template ? !placeholders(template).includes("prompt") : !isTemplate;
@@ -81,7 +81,7 @@ export function request(layout: Layout, prompt: string, source: NodeInput): Chat
  * All that a node is shown besides its fixed text: from the example, and from other nodes. A function, which has no
  * layout, is given everything.
  */
-export function shown(layout: Layout | undefined, source: NodeInput): { own: string[]; received: string[] } {
+export function shown(layout: MessageLayout | undefined, source: NodeInput): { own: string[]; received: string[] } {
   const values = Object.fromEntries(fields(source)), outputs = Object.keys(source.outputs ?? {});
   const named = layout ? namedFields(layout, source) : [];
   const own = layout?.template || named.length > 0 ? named.filter((name) => !outputs.includes(name)) : ["input"];

@@ -3,7 +3,7 @@ import type { Input } from "../examples/example.ts";
 import { type Model, modelSchema } from "../models/model.ts";
 import { NEAREST } from "../text/options.ts";
 import { inOrder } from "./graph.ts";
-import { type Layout, layoutSchema } from "./layout.ts";
+import { layoutSchema, type MessageLayout } from "./layout.ts";
 
 /** What a search changes: the prompt of each tunable node, by name. */
 export type Prompts = Readonly<Record<string, string>>;
@@ -12,14 +12,14 @@ export type Prompts = Readonly<Record<string, string>>;
 export const promptsSchema: z.ZodType<Prompts> = z.record(z.string(), z.string());
 
 /** What a node is given: an example less its target, and the outputs of the nodes that it needs. */
-export interface Given {
+export interface FunctionInput {
   input: Input;
   column?: string;
   outputs: Readonly<Record<string, string>>;
 }
 
 /** A node that asks a model. It sees the input and the outputs that it needs, which are placeholders too. */
-export interface ModelNode extends Layout {
+export interface ModelNode extends MessageLayout {
   needs?: readonly string[];
   /** By default, the run's. */
   model?: Model;
@@ -34,7 +34,7 @@ export interface FunctionNode {
   description?: string;
   /** Any JSON that decides its outputs besides its code. A run refuses to reopen if either changes. */
   settings?: unknown;
-  run(given: Given): string | Promise<string>;
+  run(given: FunctionInput): string | Promise<string>;
 }
 
 /** Nodes by name, in any order. The one that no other needs gives the output. */

@@ -4,7 +4,7 @@ import { bm25 } from "../retrieval/bm25.ts";
 import { checkCount, type Retriever } from "../retrieval/retriever.ts";
 import { pin } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
-import type { Given, ModelNode } from "./nodes.ts";
+import type { FunctionInput, ModelNode } from "./nodes.ts";
 import type { Task } from "./task.ts";
 import { workflow } from "./workflow.ts";
 
@@ -62,7 +62,7 @@ export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
         description: `Finds the ${count} passages that best match the query.`,
         needs: ["query"],
         settings: { corpus: digest(corpus).slice(0, 12), index: index.settings, count },
-        run: pin(RETRIEVE, async ({ outputs }: Given) => {
+        run: pin(RETRIEVE, async ({ outputs }: FunctionInput) => {
           const hits = await index.search(outputs.query, count);
           return hits.map((hit) => corpus[hit.index]).join("\n\n");
         }),

@@ -3,11 +3,11 @@ import type { Example } from "../examples/example.ts";
 import { asMetric, type Metric, type MetricFunction } from "../metrics/metric.ts";
 import { NEAREST } from "../text/options.ts";
 import { type Blueprint, blueprintOf, type NodeRecord, nodesOf, seedOf } from "./blueprint.ts";
-import { type Layout, layoutSchema, namedFields, promptFields } from "./layout.ts";
+import { layoutSchema, type MessageLayout, namedFields, promptFields } from "./layout.ts";
 import {
   asksModel,
+  type FunctionInput,
   type FunctionNode,
-  type Given,
   type ModelNode,
   type Nodes,
   type ProgramNode,
@@ -16,7 +16,7 @@ import {
 import { fields } from "./placeholders.ts";
 
 /** A prompt to improve, and the way to score it. */
-export interface Task extends Layout {
+export interface Task extends MessageLayout {
   metric: Metric | MetricFunction;
   /** Set by `workflow()`. The layouts are then the nodes' own, and `prompt` is their prompts as one text. */
   nodes?: Nodes;
@@ -48,7 +48,7 @@ export function compile(task: Task, examples: readonly Example[]): Program {
 
   const nodes = Object.entries(nodesOf(layout)).map(([name, record]): [string, ProgramNode] => {
     if (!("prompt" in record)) {
-      const run = (given: Given) => (declared![name] as FunctionNode).run(given);
+      const run = (given: FunctionInput) => (declared![name] as FunctionNode).run(given);
       return [name, { ...record, kind: "function", placeholders: [], run }];
     }
     const placeholders = checkFields(declared ? `Node "${name}"` : "The task", record, examples);
@@ -64,7 +64,7 @@ export function callsPerExample({ nodes, metric }: Program): number {
 }
 
 /** Checks that every example can fill a node's placeholders, and gives those of its prompt. */
-function checkFields(owner: string, node: NodeRecord & Layout, examples: readonly Example[]): string[] {
+function checkFields(owner: string, node: NodeRecord & MessageLayout, examples: readonly Example[]): string[] {
   const outputs = Object.fromEntries(node.needs.map((need) => [need, ""])), first = { ...examples[0], outputs };
   const needed = namedFields(node, first);
   for (const example of examples) {

@@ -2,7 +2,7 @@ import { targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
-import type { Work } from "../optimizers/optimizer.ts";
+import type { PlannedWork } from "../optimizers/optimizer.ts";
 import { request } from "../program/layout.ts";
 import { asksModel } from "../program/nodes.ts";
 import { isScored, outputText } from "../program/outcome.ts";
@@ -11,7 +11,7 @@ import type { Journal } from "../store/journal.ts";
 import type { Setup } from "./setup.ts";
 
 /** From "no child passes the gate" to "one does in every iteration". */
-export interface Range {
+export interface EstimateRange {
   least: number;
   most: number;
 }
@@ -19,10 +19,10 @@ export interface Range {
 /** What the rest of a run will take, the test included. Calls are counted, and tokens guessed from lengths of text. */
 export interface Estimate {
   iterations: number;
-  calls: Range;
-  tokens: Range;
+  calls: EstimateRange;
+  tokens: EstimateRange;
   /** Null unless each model has a price. */
-  dollars: Range | null;
+  dollars: EstimateRange | null;
   warnings: string[];
 }
 
@@ -40,7 +40,7 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
   const seed = history.steps.length === 0 ? data.calibration.length : 0;
   const used = seed + history.evaluations;
-  const stepsOf = ({ evaluations }: Work) => {
+  const stepsOf = ({ evaluations }: PlannedWork) => {
     const afforded = plan.budget === undefined ? Infinity : Math.ceil((plan.budget - used) / Math.max(1, evaluations));
     return history.done ? 0 : Math.max(0, Math.min(optimizer.iterations - history.iterations, afforded));
   };
@@ -71,7 +71,7 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   const rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
   const shown = mean(data.train.map((example) => JSON.stringify(example.input))) + 2 * output + 25;
 
-  const costOf = ({ evaluations, reflections }: Work, growth: number) => {
+  const costOf = ({ evaluations, reflections }: PlannedWork, growth: number) => {
     type Line = [model: Model, calls: number, input: number, output: number];
     const lines: Line[] = [
       ...calls.map(({ model, input, output, grows }): Line => [model, evaluations, input + grows * growth, output]),
@@ -90,8 +90,8 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
       dollars: sum(([{ price }, calls, input, output]) => calls * (dollarsFor({ input, output }, price) ?? NaN)),
     };
   };
-  const whole = (work: Work, tests: number, growth: number, steps = stepsOf(work)) => {
-    const searched = (key: keyof Work) =>
+  const whole = (work: PlannedWork, tests: number, growth: number, steps = stepsOf(work)) => {
+    const searched = (key: keyof PlannedWork) =>
       steps * work[key] + (steps > 0 && history.iterations === 0 && plan.first?.[key] || 0);
     return costOf({
       evaluations: seed + searched("evaluations") + (tested && iterations === 0 ? 0 : tests * data.test.length),

@@ -5,7 +5,7 @@ import type { Candidate, Step } from "../optimizers/step.ts";
 import { nodesOf, seedOf } from "../program/blueprint.ts";
 import { request } from "../program/layout.ts";
 import type { Journal } from "../store/journal.ts";
-import type { Header, Test } from "../store/schema.ts";
+import type { RunHeader, TestRecord } from "../store/schema.ts";
 import {
   type Ablation,
   type Attribution,
@@ -20,7 +20,7 @@ import { candidatesOf, type RunCandidate } from "./candidates.ts";
 import type { Screen } from "./screen.ts";
 
 /** How the reflector's rewrites fared. */
-export interface Proposals {
+export interface ProposalCounts {
   asked: number;
   /** Those that gave a usable prompt. */
   parsed: number;
@@ -72,7 +72,7 @@ export class RunRecord {
   }
 
   /** The task, the optimizer, the models and the seed. */
-  get settings(): Omit<Header, "data"> {
+  get settings(): Omit<RunHeader, "data"> {
     const { data: _, ...settings } = this.journal.header;
     return settings;
   }
@@ -102,7 +102,7 @@ export class RunRecord {
     return this.candidates[this.journal.history.chosen];
   }
 
-  get proposals(): Proposals {
+  get proposals(): ProposalCounts {
     const steps = this.journal.history.steps.filter(({ kind }) => kind === "search");
     const rewrites = steps.flatMap((step) => step.reflections).filter(({ purpose }) =>
       purpose === "rewrite" || purpose === "start"
@@ -116,7 +116,7 @@ export class RunRecord {
   }
 
   /** Every look at the test set, oldest first. */
-  get tests(): readonly Test[] {
+  get tests(): readonly TestRecord[] {
     return this.journal.tests;
   }
 

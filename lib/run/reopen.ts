@@ -1,5 +1,5 @@
 import { type Example, SPLITS } from "../examples/example.ts";
-import type { Header } from "../store/schema.ts";
+import type { RunHeader } from "../store/schema.ts";
 import { readMark } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
 
@@ -14,13 +14,13 @@ interface Change {
  * Refuses to go on with a run that was made of something else, naming each thing that differs. It gives a notice for
  * each thing that it could not compare.
  */
-export function checkSame(folder: string, stored: Header, given: Header): string[] {
+export function checkSame(folder: string, stored: RunHeader, given: RunHeader): string[] {
   if (stored.redacted) {
     throw new Error(
       `The run in ${folder} is a recording without its examples: loadRun() reads it, but it cannot go on.`,
     );
   }
-  const settings = ({ task, metric, optimizer, model, reflector, seed }: Header) => {
+  const settings = ({ task, metric, optimizer, model, reflector, seed }: RunHeader) => {
     return { task, seed, metric, optimizer, model: model.identity, reflector: reflector.identity };
   };
   const differing = differences(settings(stored), settings(given), []);

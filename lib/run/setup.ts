@@ -5,7 +5,7 @@ import type { Optimizer } from "../optimizers/optimizer.ts";
 import { presetFor } from "../optimizers/parts/presets.ts";
 import { raceSearch } from "../optimizers/race.ts";
 import { type ScoringOptions, type ScoringSetup, setUpScoring } from "../program/scorer.ts";
-import { FORMAT, type Header } from "../store/schema.ts";
+import { FORMAT, type RunHeader } from "../store/schema.ts";
 import { checkOptions } from "../text/options.ts";
 
 /** How the test set is scored. */
@@ -78,7 +78,7 @@ export function setUp(options: RunOptions, defaultCache: string): Setup {
 }
 
 /** The first line of the run's journal. */
-export function headerOf({ program: { layout, metric }, optimizer, model, reflector, seed, data }: Setup): Header {
+export function headerOf({ program: { layout, metric }, optimizer, model, reflector, seed, data }: Setup): RunHeader {
   return {
     format: FORMAT,
     task: layout,

@@ -3,7 +3,7 @@ import type { Prompts } from "../program/nodes.ts";
 import { Scorer } from "../program/scorer.ts";
 import { seeded } from "../statistics/random.ts";
 import { Journal } from "../store/journal.ts";
-import type { Test } from "../store/schema.ts";
+import type { TestRecord } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
 import type { Setup, TestOptions } from "./setup.ts";
 import { verdict } from "./verdict.ts";
@@ -13,8 +13,8 @@ export class Tester {
   constructor(private readonly setup: Setup, private readonly journal: Journal, private readonly scorer: Scorer) {}
 
   /** The test of a candidate, which is made only once. */
-  async test(options: Required<TestOptions>, id: number = this.journal.history.chosen): Promise<Test> {
-    const same = ({ verdict, rescored }: Test) =>
+  async test(options: Required<TestOptions>, id: number = this.journal.history.chosen): Promise<TestRecord> {
+    const same = ({ verdict, rescored }: TestRecord) =>
       verdict.passes === options.passes && Boolean(rescored) === options.rescore;
     return this.journal.testsOf(this.#prompts(id)).findLast(same) ?? await this.#look(options, id);
   }
@@ -31,7 +31,7 @@ export class Tester {
     return this.journal.history.candidates[id]?.prompts ?? this.setup.program.seed;
   }
 
-  async #look({ passes, rescore }: Required<TestOptions>, chosen: number, known?: Test): Promise<Test> {
+  async #look({ passes, rescore }: Required<TestOptions>, chosen: number, known?: TestRecord): Promise<TestRecord> {
     const { data, program, seed } = this.setup;
     const { header, history: { calibrations }, tests } = this.journal;
     const cost = structuredClone(known?.cost) ?? { seed: {}, best: {} };

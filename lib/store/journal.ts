@@ -9,7 +9,7 @@ import { asJson } from "../text/json.ts";
 import { replaceFile } from "./files.ts";
 import { Appender, appendLines, linesOf, readLines } from "./lines.ts";
 import { lock } from "./lock.ts";
-import { type Entry, type Header, parseEntry, parseHeader, spendingSchema, type Test } from "./schema.ts";
+import { type Entry, parseEntry, parseHeader, type RunHeader, spendingSchema, type TestRecord } from "./schema.ts";
 import PQueue from "p-queue";
 
 /**
@@ -17,9 +17,9 @@ import PQueue from "p-queue";
  * spending.jsonl holds what that cost, which is not.
  */
 export class Journal {
-  header!: Header;
+  header!: RunHeader;
   history: History = new History([]);
-  tests: Test[] = [];
+  tests: TestRecord[] = [];
   spent: Spending = total([]);
   readonly #file: string;
   readonly #spending: string;
@@ -42,7 +42,7 @@ export class Journal {
   }
 
   /** The journal that is in a folder, which is begun with these lines if there is none. */
-  static open(folder: string, header: Header, entries: readonly Entry[] = []): Journal {
+  static open(folder: string, header: RunHeader, entries: readonly Entry[] = []): Journal {
     const journal = new Journal(folder);
     if (!existsSync(journal.#file)) {
       const lines = [parseHeader(asJson(header)), ...entries];
@@ -77,7 +77,7 @@ export class Journal {
   }
 
   /** The tests of these prompts, oldest first. They go by content, since a fork numbers its candidates anew. */
-  testsOf(prompts: Prompts): Test[] {
+  testsOf(prompts: Prompts): TestRecord[] {
     const key = digest(prompts);
     return this.tests.filter((test) => digest(test.prompts) === key);
   }
@@ -98,7 +98,7 @@ export class Journal {
       }
       return entry;
     };
-    const [header, ...entries] = readLines(this.#file, parse, repair) as [Header?, ...Entry[]];
+    const [header, ...entries] = readLines(this.#file, parse, repair) as [RunHeader?, ...Entry[]];
     if (!header) throw new Error(`Cannot read ${this.#file}: its first line is missing or cut short`);
     this.header = header;
     this.history = new History(entries.filter((entry): entry is Step => entry.kind !== "test"));

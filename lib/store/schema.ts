@@ -45,17 +45,17 @@ const testSchema = z.object({
 const entrySchema = z.discriminatedUnion("kind", [stepSchema, testSchema]);
 
 /** The first line of a journal: all that a run must still be when it is reopened. */
-export type Header = z.infer<typeof headerSchema>;
+export type RunHeader = z.infer<typeof headerSchema>;
 
 /** A look at the test set. */
-export type Test = z.infer<typeof testSchema>;
+export type TestRecord = z.infer<typeof testSchema>;
 
 /** A line after the first. */
-export type Entry = Step | Test;
+export type Entry = Step | TestRecord;
 
 /** Checks the first line. */
-export function parseHeader(value: unknown): Header {
-  const format = (value as Partial<Header> | null)?.format;
+export function parseHeader(value: unknown): RunHeader {
+  const format = (value as Partial<RunHeader> | null)?.format;
   if (typeof format === "number" && format > FORMAT) {
     throw new Error(`it has format ${format}, and this version of Reflectory reads format ${FORMAT}`);
   }

@@ -27,7 +27,7 @@ export interface StudyOptions extends Pick<RunOptions, "model" | "reflector" | "
 }
 
 /** A run's place in the grid. */
-export interface Cell {
+export interface StudyCell {
   optimizer: string;
   task: string;
   seed: number;
@@ -38,7 +38,12 @@ const tags = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])
 const any = z.unknown().optional(), some = (value: object) => Object.keys(value).length > 0;
 
 /** Checks a cell. */
-export const cellSchema: z.ZodType<Cell> = z.object({ optimizer: z.string(), task: z.string(), seed: z.int(), tags });
+export const cellSchema: z.ZodType<StudyCell> = z.object({
+  optimizer: z.string(),
+  task: z.string(),
+  seed: z.int(),
+  tags,
+});
 
 const optionsSchema = z.strictObject({
   optimizers: z.union([z.array(z.looseObject({})), z.record(z.string(), z.looseObject({ tags: tags.optional() }))])
@@ -50,7 +55,7 @@ const optionsSchema = z.strictObject({
 });
 
 /** The runs of a study. Those that can share replies are next to each other. */
-export function grid(options: StudyOptions): { cell: Cell; options: RunOptions }[] {
+export function grid(options: StudyOptions): { cell: StudyCell; options: RunOptions }[] {
   const { error } = optionsSchema.safeParse(options, NEAREST);
   if (error) throw new TypeError(`The study is not valid:\n${z.prettifyError(error)}`);
   const { optimizers, tasks, seeds = [0], passes = 3, rescore = true, budgetPerRun: budget, ...shared } = options;
@@ -89,11 +94,11 @@ export function grid(options: StudyOptions): { cell: Cell; options: RunOptions }
 }
 
 /** A run's folder, within its study's. */
-export function placeOf({ task, optimizer, seed }: Cell): string {
+export function placeOf({ task, optimizer, seed }: StudyCell): string {
   return [task, optimizer, `seed-${seed}`].map((name) => name.replace(/^\.|^$|[^\p{L}\p{N}+.-]+/gu, "_")).join("/");
 }
 
 /** A run, in words. */
-export function nameOf({ task, optimizer, seed }: Cell): string {
+export function nameOf({ task, optimizer, seed }: StudyCell): string {
   return `${optimizer} on ${task}, seed ${seed}`;
 }

@@ -7,11 +7,11 @@ import { RunRecord, type RunScreen } from "../run/record.ts";
 import { readWhole, replaceFile, writeWhole } from "../store/files.ts";
 import { Journal } from "../store/journal.ts";
 import { linesOf } from "../store/lines.ts";
-import { type Cell, cellSchema, placeOf } from "./grid.ts";
+import { cellSchema, placeOf, type StudyCell } from "./grid.ts";
 import { redacted } from "./redact.ts";
 
 /** A run of a study. */
-export interface StudyRun extends Cell {
+export interface StudyRun extends StudyCell {
   run: RunRecord;
 }
 
@@ -37,7 +37,7 @@ export class StudyRecord {
     const file = join(folder, INDEX);
     if (!existsSync(file)) throw new Error(`There is no study in ${folder}: it has no ${INDEX}`);
     const cells = readWhole(file, indexSchema).runs;
-    const open = (cell: Cell) => new RunRecord(Journal.read(join(folder, placeOf(cell))), screen);
+    const open = (cell: StudyCell) => new RunRecord(Journal.read(join(folder, placeOf(cell))), screen);
     return new StudyRecord(folder, cells.map((cell) => ({ ...cell, run: open(cell) })), screen);
   }
 
@@ -61,6 +61,6 @@ export class StudyRecord {
 }
 
 /** Lists the runs of a study in its folder. */
-export function writeIndex(folder: string, cells: readonly Cell[]): void {
+export function writeIndex(folder: string, cells: readonly StudyCell[]): void {
   writeWhole(join(folder, INDEX), indexSchema.parse({ format: 1, runs: cells }));
 }

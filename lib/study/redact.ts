@@ -4,7 +4,7 @@ import type { Prompts } from "../program/nodes.ts";
 import { isScored, type Outcome } from "../program/outcome.ts";
 import { maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
-import type { Entry, Header, Test } from "../store/schema.ts";
+import type { Entry, RunHeader, TestRecord } from "../store/schema.ts";
 
 const WITHHELD = "Withheld, as it may quote an example.";
 
@@ -12,7 +12,7 @@ const WITHHELD = "Withheld, as it may quote an example.";
  * A run's journal with only its ids, scores, costs and prompts, and in those no span of an example. Each field that
  * stays is named, so that a new one is left out until it is known to be safe.
  */
-export function redacted(run: RunRecord): [Header, ...Entry[]] {
+export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
   const { format, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
   const mask = maskingOf(run);
   const masked = (prompts: Prompts) =>
@@ -24,7 +24,7 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
       ..."prompt" in node ? { prompt: mask(node.prompt), frozen: node.frozen } : { code: node.code },
     }]),
   );
-  const header: Header = {
+  const header: RunHeader = {
     ...{ format, optimizer, seed, forkedAt, redacted: true },
     task: { prompt: mask(task.prompt), description: task.description && mask(task.description), nodes },
     metric: { name: metric.name },
@@ -46,7 +46,7 @@ export function redacted(run: RunRecord): [Header, ...Entry[]] {
       }),
     };
   });
-  const tests = run.tests.map(({ kind, prompts, seed, best, verdict, rescored, cost }): Test => ({
+  const tests = run.tests.map(({ kind, prompts, seed, best, verdict, rescored, cost }): TestRecord => ({
     ...{ kind, prompts: masked(prompts), verdict, rescored, cost },
     seed: seed.map((pass) => pass.map(bare)),
     best: best.map((pass) => pass.map(bare)),

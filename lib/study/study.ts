@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { sum } from "simple-statistics";
 import { Run } from "../ablation/run.ts";
-import { type Estimate, estimate, type Range } from "../run/estimate.ts";
+import { type Estimate, estimate, type EstimateRange } from "../run/estimate.ts";
 import type { Watch } from "../run/events.ts";
 import { type Setup, setUp } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
-import { type Cell, grid, nameOf, placeOf, type StudyOptions } from "./grid.ts";
+import { grid, nameOf, placeOf, type StudyCell, type StudyOptions } from "./grid.ts";
 import { StudyRecord, type StudyScreen, writeIndex } from "./record.ts";
 import PQueue from "p-queue";
 
@@ -18,8 +18,8 @@ export interface StudyEstimate extends Estimate {
 
 /** A grid of ordinary runs, which share a reply cache and their models' limits on concurrency. */
 export class Study extends StudyRecord {
-  declare readonly runs: readonly (Cell & { run: Run })[];
-  readonly #members: readonly { cell: Cell; setup: Setup; run: Run }[];
+  declare readonly runs: readonly (StudyCell & { run: Run })[];
+  readonly #members: readonly { cell: StudyCell; setup: Setup; run: Run }[];
   readonly #screen: StudyScreen;
   readonly #shown: { watch?: Watch };
 
@@ -51,9 +51,9 @@ export class Study extends StudyRecord {
       );
       return untested.slice(untested.length === same.length ? 1 : 0).map(({ setup, run }) => seedAlone(setup, run));
     });
-    const range = (key: "calls" | "tokens" | "dollars"): Range => {
+    const range = (key: "calls" | "tokens" | "dollars"): EstimateRange => {
       const saved = sum(shared.map((part) => part[key]!.least));
-      const end = (side: keyof Range) => Math.max(0, sum(parts.map((part) => part[key]![side])) - saved);
+      const end = (side: keyof EstimateRange) => Math.max(0, sum(parts.map((part) => part[key]![side])) - saved);
       return { least: end("least"), most: end("most") };
     };
     const result = {
@@ -109,7 +109,7 @@ function within(study: Watch, name: string): Watch {
   };
 }
 
-function naming<T>(cell: Cell, make: () => T): T {
+function naming<T>(cell: StudyCell, make: () => T): T {
   try {
     return make();
   } catch (cause) {

@@ -15,7 +15,7 @@ import type { Quantization } from "../../lib/models/embedded/quantize.ts";
 import { locate } from "../../lib/models/embedded/source.ts";
 import { chatTokenizer } from "../../lib/models/embedded/template.ts";
 import type { ChatRequest, Reply } from "../../lib/models/model.ts";
-import { type Layout, request } from "../../lib/program/layout.ts";
+import { type MessageLayout, request } from "../../lib/program/layout.ts";
 import { type Figure, table } from "./figure.ts";
 import { labelGrammar, llamaServer, llamaServerBuild } from "./llama_server.ts";
 import { tickets } from "./tickets.ts";
@@ -47,7 +47,7 @@ async function workload(rounds: number): Promise<Block[][]> {
     "Write notes on this support ticket: what it is about, and what the customer wants.",
   ];
   return Array.from({ length: rounds }, (_, round) => {
-    const block = (kind: Block["kind"], layout: Layout, size: number) => ({
+    const block = (kind: Block["kind"], layout: MessageLayout, size: number) => ({
       kind,
       requests: examples.slice(round * size, (round + 1) * size).map((one) => request(layout, layout.prompt, one)),
     });

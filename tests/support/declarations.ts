@@ -25,7 +25,7 @@ export function typeFaults(root: string, main: string): { unexported: string[]; 
     relative(root, symbol.declarations![0].getSourceFile().fileName).replace(/\.d\.ts$/, ".ts");
   const isOurType = (symbol: ts.Symbol) =>
     (symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias | ts.SymbolFlags.Class)) !== 0 &&
-    symbol.declarations!.every((declaration) => isOurs(declaration.getSourceFile()));
+    symbol.declarations?.every((declaration) => isOurs(declaration.getSourceFile()));
 
   // Each public symbol, with the one that uses it. The loop also visits those that it adds.
   const exported = exportsOf(program.getSourceFile(declarationFile(`${root}/${main}`))!);

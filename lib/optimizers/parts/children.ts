@@ -10,7 +10,14 @@ import type { Candidate } from "../step.ts";
 import { atNode, briefOf, nodeInTurn } from "./nodes.ts";
 import { SHORT_REPLY } from "./presets.ts";
 import { count, type ReflectorSettings, reflectorShape } from "./settings.ts";
-import { type Child, type Selecting, strategies, type Strategy, type StrategyName, strategyOf } from "./strategies.ts";
+import {
+  type ChildOption,
+  type SelectionContext,
+  strategies,
+  type Strategy,
+  type StrategyName,
+  strategyOf,
+} from "./strategies.ts";
 
 /** The numbers of a search that writes several children of one parent in each iteration. */
 export interface ChildrenSettings extends ReflectorSettings {
@@ -61,7 +68,7 @@ export async function writeChildren(
   { parent, outcomes, batch }: ParentBatch,
   strategy: Strategy,
   settings: ChildrenSettings,
-): Promise<{ children: Child[]; selecting: Selecting } | undefined> {
+): Promise<{ children: ChildOption[]; selecting: SelectionContext } | undefined> {
   const { iteration, step, random, metric, reflector } = search;
   const { evidence } = strategy;
   const groups = !evidence ? [[]] : Array
@@ -89,7 +96,7 @@ export async function writeChildren(
   }));
   insistOnReply(written);
 
-  const tried = new Map<Child, Scores | undefined>();
+  const tried = new Map<ChildOption, Scores | undefined>();
   for (const { record, group, prompts, scores } of written) {
     const candidate = prompts && search.admit(prompts, [parent.id]);
     step.reflections.push({ ...record, candidate: candidate?.id });
@@ -97,7 +104,7 @@ export async function writeChildren(
   }
   if (tried.size === 0) return undefined;
 
-  const selecting: Selecting = {
+  const selecting: SelectionContext = {
     async trials(children) {
       const results = await search.all(
         children.map(async (child) => tried.get(child) ?? await attempt(child.candidate.prompts, child.group)),

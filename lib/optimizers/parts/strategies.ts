@@ -7,21 +7,24 @@ import { RELEASED } from "./released.ts";
 import { lookUp } from "./settings.ts";
 
 /** A rewrite, with the group of examples that was drawn for it. */
-export interface Child {
+export interface ChildOption {
   candidate: Candidate;
   group: readonly Observation[];
 }
 
 /** The ways to tell children apart. */
-export interface Selecting {
+export interface SelectionContext {
   /** Scores each child on its own group, against the parent. */
-  trials(children: readonly Child[]): Promise<Trial[]>;
+  trials(children: readonly ChildOption[]): Promise<Trial[]>;
   /** Asks the reflector for its favourite. */
-  judge(children: readonly Child[]): Promise<Child>;
+  judge(children: readonly ChildOption[]): Promise<ChildOption>;
 }
 
 /** Picks the child to calibrate, if any. There is at least one to pick from. */
-export type Selection = (children: readonly Child[], selecting: Selecting) => Promise<Child | undefined>;
+export type ChildSelector = (
+  children: readonly ChildOption[],
+  selecting: SelectionContext,
+) => Promise<ChildOption | undefined>;
 
 /** What the reflector sees, what it is asked, and how a child is picked. */
 export interface Strategy {
@@ -32,11 +35,11 @@ export interface Strategy {
   blind?: (iteration: number, call: number) => boolean;
   /** What the reflector is asked to do with the evidence. */
   template: string;
-  select: Selection;
+  select: ChildSelector;
 }
 
 /** Of the children that beat the parent on their own group: the highest score, then the largest gain, then the first. */
-const byOwnGroup: Selection = async (children, selecting) => {
+const byOwnGroup: ChildSelector = async (children, selecting) => {
   const trials = await selecting.trials(children), lead = (x: number) => Math.abs(x) > TOLERANCE ? x : 0;
   const [winner] = trials.filter(({ passed }) => passed)
     .sort((a, b) => lead(b.child! - a.child!) || lead(a.parent! - b.parent!));
@@ -44,9 +47,9 @@ const byOwnGroup: Selection = async (children, selecting) => {
 };
 
 /** The judge's favourite, if it beats the parent on its own group. No other is tried. */
-const byJudge: Selection = async (children, selecting) => byOwnGroup([await selecting.judge(children)], selecting);
+const byJudge: ChildSelector = async (children, selecting) => byOwnGroup([await selecting.judge(children)], selecting);
 
-const ungated: Selection = ([first]) => Promise.resolve(first);
+const ungated: ChildSelector = ([first]) => Promise.resolve(first);
 
 const always = () => true;
 const inOddIterations = (iteration: number) => iteration % 2 === 1;
