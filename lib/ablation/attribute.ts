@@ -14,9 +14,10 @@ export const NEGLIGIBLE = 0.05;
 
 /** Scores a candidate without each of its sentences in turn. A sentence's effect is what its loss costs. */
 export async function attribute(scorer: SentenceScorer, budget: number): Promise<Attribution> {
-  const { sentences, candidate: { id: candidate, prompts } } = scorer,
-    free = sentences.filter(({ required }) => !required);
-  const examples = affordable(scorer, budget / (free.length + 1)), price = scorer.price(examples.length);
+  const { sentences, candidate: { id: candidate, prompts } } = scorer;
+  const free = sentences.filter(({ required }) => !required);
+  const examples = affordable(scorer, budget / (free.length + 1));
+  const price = scorer.price(examples.length);
   const reached = free.slice(0, Math.max(0, Math.floor(budget / price) - 1));
   if (reached.length === 0 && free.length > 0) {
     throw new RangeError(`Measuring even one sentence takes ${2 * price} calls, and the budget allows ${budget}.`);
@@ -33,10 +34,12 @@ export async function attribute(scorer: SentenceScorer, budget: number): Promise
     const message = `Attribution stopped after ${effects.size} of ${free.length} sentences. ${error.message}`;
     scorer.stepper.session.notify(message);
   }
-  const tested = [...effects].filter(([, { p }]) => p !== null), adjusted = holm(tested.map(([, { p }]) => p!));
+  const tested = [...effects].filter(([, { p }]) => p !== null);
+  const adjusted = holm(tested.map(([, { p }]) => p!));
   const holms = new Map(tested.map(([place], i) => [place, adjusted[i]]));
   const rows = sentences.map((place) => {
-    const { required, ...where } = place, holm = holms.get(place) ?? null;
+    const { required, ...where } = place;
+    const holm = holms.get(place) ?? null;
     const { gain: effect = null, low = null, high = null, n = 0, better = 0, worse = 0 } = effects.get(place) ?? {};
     const figures = { effect, low, high, holm, n, better, worse };
     return { ...where, finding: required ? "required" as const : findingOf(figures), ...figures };

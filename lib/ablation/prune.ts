@@ -38,14 +38,17 @@ export async function prune(
   journal: Journal,
   { calls: budget, node, keep = [], tolerance: given }: PruneOptions & { calls: number },
 ): Promise<Pruning> {
-  const { candidate: { id: from, prompts }, sentences, examples } = scorer, pass = scorer.price(examples.length);
+  const { candidate: { id: from, prompts }, sentences, examples } = scorer;
+  const pass = scorer.price(examples.length);
   checkPruning(sentences, keep, given);
-  const options = { node, keep: [...keep], tolerance: given }, asked = digest([prompts, options, budget]);
+  const options = { node, keep: [...keep], tolerance: given };
+  const asked = digest([prompts, options, budget]);
   const earlier = readAblations(journal.folder, "pruning")
     .find((made) => made.from === from && digest([made.prompts, made.options, made.budget]) === asked);
   if (earlier) return earlier;
 
-  const stored = storedEffects(scorer, journal.folder), least = (stored ? 4 : 8) * pass;
+  const stored = storedEffects(scorer, journal.folder);
+  const least = (stored ? 4 : 8) * pass;
   if (budget < least) throw new RangeError(`Pruning takes at least ${least} calls, and the budget allows ${budget}.`);
   const measured = stored ?? storeAblation(journal.folder, await attribute(scorer, Math.floor(budget / 2)));
   const rowOf = (place: NodeSentence) =>
@@ -68,14 +71,16 @@ export async function prune(
   const suspects = sentences.filter((place) => reasons.get(place) === "not tried" && effectOf(place) !== null)
     .reverse().sort((a, b) => effectOf(a) - effectOf(b));
 
-  let gone: NodeSentence[] = [], current = whole;
+  let gone: NodeSentence[] = [];
+  let current = whole;
   const holds = (scores: Scores) =>
     10 * scores.n >= 9 * examples.length &&
     [whole, current].every((bar) => (scorer.compare(bar, scores).gain ?? -1) >= -tolerance - TOLERANCE);
   // Each cut is scored on top of those before it, so of two sentences that stand in for each other, one stays.
   const cut = async (group: readonly NodeSentence[]): Promise<void> => {
     if (group.length === 0 || scorer.calls + 2 * pass > budget) return; // One pass is kept for the calibration.
-    const next = [...gone, ...group], empties = Object.values(scorer.without(next)).includes("");
+    const next = [...gone, ...group];
+    const empties = Object.values(scorer.without(next)).includes("");
     const scores = !empties &&
       await scorer.score(`Trying without ${next.length} of ${sentences.length} sentences`, next);
     if (scores && holds(scores)) {
@@ -96,9 +101,22 @@ export async function prune(
     return { node, sentence, text, kept: !gone.includes(place), reason: reasons.get(place)!, effect };
   });
   return storeAblation(journal.folder, {
-    ...{ kind: "pruning", candidate, from, prompts, options, best: journal.history.chosen === candidate },
-    ...{ before, after, low, high, n, tolerance, tokens: tokensOf(scorer, gone, whole, current) },
-    ...{ calls: scorer.calls, budget, rows },
+    kind: "pruning",
+    candidate,
+    from,
+    prompts,
+    options,
+    best: journal.history.chosen === candidate,
+    before,
+    after,
+    low,
+    high,
+    n,
+    tolerance,
+    tokens: tokensOf(scorer, gone, whole, current),
+    calls: scorer.calls,
+    budget,
+    rows,
   });
 }
 
@@ -138,7 +156,8 @@ async function enter(
 ): Promise<number> {
   const { history } = journal;
   const { candidate: { id: from }, sentences, stepper } = scorer;
-  const step = emptyProposal(history.chosen, [from]), { id } = history.admit(step, scorer.without(gone), [from]);
+  const step = emptyProposal(history.chosen, [from]);
+  const { id } = history.admit(step, scorer.without(gone), [from]);
   const { cost, ...scores } = await scorer.score(`Calibrating candidate ${id}`, gone, { draw: ["calibration"] });
   if (id === history.chosen && history.calibrations.has(id)) return id;
   step.accepted.push(id);

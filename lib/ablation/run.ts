@@ -1,6 +1,6 @@
 import { candidateOf, tunedNodes } from "../run/record.ts";
 import { SearchRun } from "../run/run.ts";
-import { Stepper } from "../run/stepper.ts";
+import type { Stepper } from "../run/stepper.ts";
 import { type Attribution, type Pruning, type SentenceTable, storeAblation } from "../store/sentence-results.ts";
 import { checkOptions } from "../text/options.ts";
 import { attribute } from "./attribute.ts";

@@ -8,7 +8,7 @@ import type { Pass } from "../program/scorer.ts";
 import { callsPerExample } from "../program/task.ts";
 import { type Difference, difference } from "../run/difference.ts";
 import type { PromptChoice } from "../run/record.ts";
-import { Stepper } from "../run/stepper.ts";
+import type { Stepper } from "../run/stepper.ts";
 import { seeded } from "../statistics/random.ts";
 import type { SentenceEffect } from "../store/sentence-results.ts";
 import { sentencesOf, without } from "../text/sentences.ts";

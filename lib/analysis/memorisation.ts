@@ -48,9 +48,11 @@ export function copyTable(
     ? (prompt: string) => masked(prompt, run.data)
     : finder(withSplits(examples), run ? fetchedBy(run) : []);
   const rows = prompts.flatMap(([node, prompt]) => {
-    const sentences = sentencesOf(prompt), inSeed = run && phraseFinder(run.candidates[0].prompts[node]);
+    const sentences = sentencesOf(prompt);
+    const inSeed = run && phraseFinder(run.candidates[0].prompts[node]);
     return find(prompt).map(({ start, end, ...rest }) => {
-      const text = prompt.slice(start, end), sentence = 1 + sentences.findIndex(({ end }) => start < end);
+      const text = prompt.slice(start, end);
+      const sentence = 1 + sentences.findIndex(({ end }) => start < end);
       return { node, sentence, text, inSeed: inSeed?.(text) ?? null, ...rest };
     });
   });
@@ -110,7 +112,8 @@ export function repeatTable(
   checkOptions("repeatTable()", options, ["candidate", "node", "similarity"]);
   const least = checkLikeness(options.similarity);
   const rows = promptsOf(subject, options).flatMap(([node, prompt]) => {
-    const texts = sentencesOf(prompt).map(({ text }) => text), alike = likeness(texts);
+    const texts = sentencesOf(prompt).map(({ text }) => text);
+    const alike = likeness(texts);
     return texts.flatMap((text, i) => {
       if (wordsOf(text).length < 3) return []; // A rule of dashes, or a label such as "Output:", says nothing twice.
       const j = closest(texts.keys().take(i), (j) => alike(text, texts[j]), least);

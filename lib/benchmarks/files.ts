@@ -48,7 +48,8 @@ export function gitHub(path: string): string {
 export function reader(name: string, options: FileOptions): Read {
   const { from, store = join(PROJECT, "data/downloads") } = options;
   return async <T>(source: BenchmarkFile, schema: z.ZodType<T>) => {
-    const kept = join(store, name, basename(source.url)), fresh = from === undefined && !existsSync(kept);
+    const kept = join(store, name, basename(source.url));
+    const fresh = from === undefined && !existsSync(kept);
     if (fresh) await fetchSource(source, kept, options);
     const parts: T[][] = [];
     for (const file of from === undefined ? [kept] : find(source, from, name)) {
@@ -66,7 +67,8 @@ export function reader(name: string, options: FileOptions): Read {
 
 function find({ url, copies = [] }: BenchmarkFile, from: string, name: string): string[] {
   if (!existsSync(from) || !statSync(from).isDirectory()) throw new Error(`There is no folder ${from}`);
-  const folder = existsSync(join(from, name)) ? join(from, name) : from, patterns = [basename(url), ...copies];
+  const folder = existsSync(join(from, name)) ? join(from, name) : from;
+  const patterns = [basename(url), ...copies];
   for (const pattern of patterns) {
     const files = globSync(pattern, { cwd: folder });
     if (files.length > 0) return files.sort().map((file) => join(folder, file));
@@ -75,7 +77,8 @@ function find({ url, copies = [] }: BenchmarkFile, from: string, name: string): 
 }
 
 async function fetchSource({ url, gated }: BenchmarkFile, file: string, options: FileOptions): Promise<void> {
-  const { mirror, progress, signal } = options, onHub = !mirror && url.startsWith(`${HUB}/`);
+  const { mirror, progress, signal } = options;
+  const onHub = !mirror && url.startsWith(`${HUB}/`);
   const token = onHub ? process.env.HF_TOKEN : undefined;
   const access = (fault: string) =>
     `${basename(url)} is gated, and ${fault}. Accept the terms at ${url.split("/resolve/")[0]}, ` +

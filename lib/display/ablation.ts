@@ -37,8 +37,8 @@ function interval({ low, high }: Pick<SentenceEffect, "low" | "high">): string {
 }
 
 function attributionView(result: Attribution): View {
-  const { candidate, score, examples, calibration, rows } = result,
-    title = `What each sentence of candidate ${candidate} does`;
+  const { candidate, score, examples, calibration, rows } = result;
+  const title = `What each sentence of candidate ${candidate} does`;
   const measured = rows.filter(({ effect }) => effect !== null).length;
   const sample = `${examples < calibration ? `${examples} of the` : "all"} ${
     counted(calibration, "calibration example")
@@ -66,8 +66,8 @@ function attributionView(result: Attribution): View {
 
 function pruningView(result: Pruning): View {
   const { candidate, from, best, before, after, n, tolerance, tokens, rows } = result;
-  const cut = rows.filter(({ kept }) => !kept).length,
-    untried = rows.filter(({ reason }) => reason === "not tried").length;
+  const cut = rows.filter(({ kept }) => !kept).length;
+  const untried = rows.filter(({ reason }) => reason === "not tried").length;
   const title = cut === 0
     ? `Nothing was cut from candidate ${from}`
     : `Candidate ${candidate} is candidate ${from} less ${cut} of ${counted(rows.length, "sentence")}${
@@ -114,7 +114,8 @@ function annotated<T extends Attribution | Pruning>(
     const prompt = prompts[node];
     let end = 0;
     const parts = own.map((row) => {
-      const start = prompt.indexOf(row.text, end), between = prompt.slice(end, start);
+      const start = prompt.indexOf(row.text, end);
+      const between = prompt.slice(end, start);
       end = start + row.text.length;
       return [between, draw(row)];
     });

@@ -16,7 +16,8 @@ import { stepSummary, stepView } from "./step.ts";
  */
 // deno-lint-ignore require-await
 export async function exportRun(run: RunRecord, folder: string = run.folder): Promise<string[]> {
-  const { nodes } = run.settings.task, json = (value: unknown) => JSON.stringify(value, null, 2) + "\n";
+  const { nodes } = run.settings.task;
+  const json = (value: unknown) => JSON.stringify(value, null, 2) + "\n";
   const messages = (node?: string) => run.messages(blank(run), { node });
   const calls = Object.entries(nodes ?? {}).filter(([, node]) => "prompt" in node);
   const files = {

@@ -12,7 +12,8 @@ import { standing } from "./step.ts";
 
 /** A run so far: its chart, its tallies and its best prompt. */
 export function runView(run: RunRecord): View {
-  const { optimizer, model, reflector } = run.settings, { best } = run;
+  const { optimizer, model, reflector } = run.settings;
+  const { best } = run;
   const models = model.name + (reflector.name === model.name ? "" : `, rewritten by ${reflector.name}`);
   const title = `${optimizer.name} on ${models}: ${counted(run.iterations, "iteration")}`;
   return {

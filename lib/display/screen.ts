@@ -2,10 +2,10 @@ import { from } from "arquero";
 import { CellOutput, displayAs, inKernel, interruptSignal } from "../output/kernel.ts";
 import { type Bar, progressBar, Terminal } from "../output/terminal.ts";
 import type { Watch } from "../run/events.ts";
-import { RunRecord } from "../run/record.ts";
+import type { RunRecord } from "../run/record.ts";
 import type { Shown } from "../run/screen.ts";
 import type { StudyScreen } from "../study/record.ts";
-import { badge, card, type Content, html, line, type View } from "../text/html.ts";
+import { badge, card, type Content, line, type View } from "../text/html.ts";
 import { ablationView } from "./ablation.ts";
 import { candidateView, estimateView, runChart, runView, verdictView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
@@ -30,7 +30,8 @@ export const screen: StudyScreen = {
     };
   },
   follow(study, estimate) {
-    const { html, text } = estimateView(estimate), terminal = new Terminal();
+    const { html, text } = estimateView(estimate);
+    const terminal = new Terminal();
     if (inKernel()) return live(() => [html, line(completion(study))]);
     terminal.say(text);
     return {
@@ -64,8 +65,11 @@ function viewOf(subject: Shown<RunRecord>): View {
 
 /** A bar under a heading that follows the steps. At the end only the notices stay, as the result shows the rest. */
 function live(heading: (latest: string) => Content): Watch {
-  const output = new CellOutput(), notices = new Set<string>();
-  let drawn: Content, latest = "", bar: Bar | undefined;
+  const output = new CellOutput();
+  const notices = new Set<string>();
+  let drawn: Content;
+  let latest = "";
+  let bar: Bar | undefined;
   const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
   return {
     signal: interruptSignal(),

@@ -46,7 +46,9 @@ const TITLES = { review: "Review.", example: "Synthetic example.", start: "First
 /** A step, in the order that it happened: parents, evidence, reflections, children, gate, calibration. */
 export function stepView(step: Step, run: RunRecord, title: string = stepSummary(step)): View {
   if (step.targets) return propagationView(step, run, title);
-  const { candidates, data } = run, parents = step.parents.map((id) => candidates[id]), [parent] = parents;
+  const { candidates, data } = run;
+  const parents = step.parents.map((id) => candidates[id]);
+  const [parent] = parents;
   const batch = step.evaluations.find(({ purpose }) => purpose === "batch");
   const calibrations = step.evaluations.filter(({ purpose }) => purpose === "calibration");
   const rewrites = step.reflections.filter(({ purpose }) => purpose === "rewrite");

@@ -30,7 +30,8 @@ export function splitsView(data: Splits): View {
 
 /** The first rows of an Arquero table. */
 export function tableView(rows: ColumnTable): View {
-  const names = rows.columnNames(), text = `${counted(rows.numRows(), "row")}: ${names.join(", ")}`;
+  const names = rows.columnNames();
+  const text = `${counted(rows.numRows(), "row")}: ${names.join(", ")}`;
   const first = rows.objects({ limit: 50 }) as Record<string, unknown>[];
   const writers = names.map((name) => writerFor(first.map((row) => row[name])));
   const shown = first.map((row) => names.map((name, i) => writers[i](row[name])));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Message, ToolCall } from "../models/model.ts";
+import { checkOptions } from "../text/options.ts";
 import { type Example, inputText, isConversation, messageSchema } from "./example.ts";
 
 /** Settings of `expectedCalls()`. */
@@ -42,7 +43,9 @@ const NO_RESULT = "(The result was not recorded.)";
  * const [first, second] = expectedCalls([{ id: "1", input: "Is bike B-12 ready, and when can I come?", target }]);
  * ```
  */
-export function expectedCalls(examples: readonly Example[], { keep = () => true }: CallsOptions = {}): Example[] {
+export function expectedCalls(examples: readonly Example[], options: CallsOptions = {}): Example[] {
+  checkOptions("expectedCalls()", options, ["keep"]);
+  const { keep = () => true } = options;
   const found = examples.flatMap((example) => {
     const { id, target, group = `conversation ${id}`, split } = example;
     // A system message would compete with the prompt that is being improved.
@@ -75,9 +78,11 @@ function read(value: unknown, place: string): z.infer<typeof calls> {
 
 /** Calls that were made together become turns of their own, and any of those still to come is right. */
 function walk(turns: Message[], place: string, keep: NonNullable<CallsOptions["keep"]>) {
-  const history: Message[] = [], steps: { turn: number; input: Message[]; target: unknown[] }[] = [];
+  const history: Message[] = [];
+  const steps: { turn: number; input: Message[]; target: unknown[] }[] = [];
   turns.forEach((message, turn) => {
-    const later = turns.slice(turn + 1), end = later.findIndex(({ role }) => role !== "tool");
+    const later = turns.slice(turn + 1);
+    const end = later.findIndex(({ role }) => role !== "tool");
     const results = later.slice(0, end < 0 ? undefined : end);
     const made = read(message.tool_calls ?? [], place).map(({ id, ...target }, i) => {
       const result = (id ? results.find(({ tool_call_id }) => tool_call_id === id) : results[i])?.content ?? undefined;

@@ -73,7 +73,8 @@ export function inputKey({ input }: Example): string {
 
 /** Gathers the examples that are not independent of each other: those that share an input or a group. */
 export function clusters<T extends Example>(examples: readonly T[]): T[][] {
-  const roots = examples.map((_, i) => i), first = new Map<string, number>();
+  const roots = examples.map((_, i) => i);
+  const first = new Map<string, number>();
   const root = (i: number) => {
     while (roots[i] !== i) i = roots[i] = roots[roots[i]];
     return i;

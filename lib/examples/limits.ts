@@ -35,7 +35,8 @@ export function checkSize({ rows, cells }: Size): void {
 
 /** Counts the rows after the first, and the cells. A quote opens only at the start of a cell, or after one that closed. */
 export function countDelimited(text: string, delimiter: string): Size {
-  let rows = 0, cells = 1;
+  let rows = 0;
+  let cells = 1;
   for (let i = 0, start = 0; i < text.length - 1; i++) {
     const mark = text[i];
     if (mark === "\n") rows++;
@@ -52,7 +53,10 @@ export function countDelimited(text: string, delimiter: string): Size {
 
 /** Counts the items of the outermost lists, and all values, by the commas between them. */
 export function countJson(text: string): Size {
-  let rows = 1, cells = 1, depth = 0, listDepth = 0;
+  let rows = 1;
+  let cells = 1;
+  let depth = 0;
+  let listDepth = 0;
   for (let i = 0; i < text.length; i++) {
     const mark = text[i];
     if (mark === '"') {
@@ -90,7 +94,8 @@ export function checkParquet({ num_rows: rows, row_groups: groups }: FileMetaDat
 /** Goes by the archive's index, and then by how far each sheet's values reach: every cell up to there takes memory. */
 export async function checkWorkbook(bytes: Uint8Array): Promise<void> {
   const { unzipSync } = await import("fflate");
-  let unpacked = 0, cells = 0;
+  let unpacked = 0;
+  let cells = 0;
   const sheets = unzipSync(bytes, {
     filter({ name, originalSize }) {
       if (name.endsWith(".xml")) checkLimit((unpacked += originalSize) / 1e6, "MB of XML once unpacked");
@@ -98,7 +103,9 @@ export async function checkWorkbook(bytes: Uint8Array): Promise<void> {
     },
   });
   for (const sheet of Object.values(sheets)) {
-    let rows = 0, height = 0, last = "";
+    let rows = 0;
+    let height = 0;
+    let last = "";
     for (const [, column, row] of new TextDecoder().decode(sheet).matchAll(/<c r="([A-Z]+)(\d+)"[^<>/]*><[vif]/g)) {
       if (Number(row) > height) [rows, height] = [rows + 1, Number(row)];
       if (column.length > last.length || (column.length === last.length && column > last)) last = column;

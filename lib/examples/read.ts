@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { checkOptions } from "../text/options.ts";
 import { type Example, type Input, messageSchema, type SplitName, targetText } from "./example.ts";
 import { readRows } from "./formats.ts";
 import { columnKey, fromRecords, isBlank, type Row } from "./table.ts";
@@ -35,6 +36,7 @@ const conversation = z.array(messageSchema).min(1);
 
 /** Reads examples from CSV, TSV, JSON, JSON Lines, Parquet or xlsx, or from rows in memory. */
 export async function readExamples(source: ExampleSource, columns: Columns): Promise<Example[]> {
+  checkOptions("readExamples()", columns, ["input", "target", "id", "group", "split", "blankTargets"]);
   const { input, target, id, group, split, blankTargets } = columns;
   try {
     if (!input?.length) throw new Error("'input' must name a column");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { sample, seeded } from "../statistics/random.ts";
+import { checkOptions } from "../text/options.ts";
 import {
   clusters,
   type Example,
@@ -28,13 +29,16 @@ export const PAPER: SplitSizes = [100, 150, 150];
  * `group` stay together, so a part may miss its size by a few. An example that names its `split` goes nowhere else;
  * if they all do, all are used, and half of the training set serves for calibration when none is marked for it.
  */
-export function split(examples: readonly Example[], { sizes, seed = 0 }: SplitOptions = {}): Splits {
+export function split(examples: readonly Example[], options: SplitOptions = {}): Splits {
+  checkOptions("split()", options, ["sizes", "seed"]);
+  const { sizes, seed = 0 } = options;
   if (sizes) checkSizes(sizes, examples.length);
   const units = sample(clusters(examples), Infinity, seeded(seed, "split"));
   const marked = (name?: SplitName) => examples.filter((example) => example.split === name).length;
   const borrow = marked(undefined) === 0 && marked("calibration") === 0;
   const wanted = sizes ?? defaultSizes(examples.length, SPLITS.map(marked), borrow);
-  const parts: Example[][] = [[], [], []], room = (part: number) => wanted[part] - parts[part].length;
+  const parts: Example[][] = [[], [], []];
+  const room = (part: number) => wanted[part] - parts[part].length;
   const places = (unit: Example[]) => {
     const name = markOf(unit);
     return name === undefined ? [0, 1, 2] : name === "train" && borrow ? [0, 1] : [SPLITS.indexOf(name)];
@@ -100,7 +104,8 @@ export function checkExamples(examples: unknown, name: string): Example[] {
 /** Checks splits that a user brings: an input or a group on two sides would make the verdict worthless. */
 export function checkSplits(data: Splits): Splits {
   const [train, calibration, test] = SPLITS.map((name) => checkExamples(data?.[name], `data.${name}`));
-  const checked = { train, calibration, test }, sides = new Map<string, SplitName>();
+  const checked = { train, calibration, test };
+  const sides = new Map<string, SplitName>();
   for (const name of SPLITS) {
     for (const example of checked[name]) {
       const keys = [[`input ${inputKey(example)}`, `input "${inputText(example.input).slice(0, 80)}"`]];

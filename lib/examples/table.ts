@@ -20,11 +20,13 @@ export function isBlank(cell: unknown): boolean {
 /** The wanted columns of some records, under the names that they were asked for by. */
 export function fromRecords(records: readonly unknown[], wanted: string[], place: (i: number) => string): Row[] {
   const names = new Set<string>();
-  let known: string[] = [], columns = positions(known, wanted); // Most records have the keys of the one before.
+  let known: string[] = [];
+  let columns = positions(known, wanted); // Most records have the keys of the one before.
   const rows = records.flatMap((record, i) => {
     if (record === undefined || record === null) return [];
     if (typeof record !== "object" || Array.isArray(record)) throw new Error(`${place(i)} is not an object`);
-    const keys = Object.keys(record), values = Object.values(record);
+    const keys = Object.keys(record);
+    const values = Object.values(record);
     keys.forEach((key) => names.add(key));
     if (values.every(isBlank)) return [];
     if (keys.length !== known.length || keys.some((key, k) => key !== known[k])) {
@@ -49,8 +51,11 @@ export function headerIndex(grid: readonly unknown[][], wanted: string[]): numbe
 
 /** The wanted columns of a sheet. Rows are numbered as a spreadsheet shows them. */
 export function fromGrid(grid: readonly unknown[][], wanted: string[]): Row[] {
-  const top = headerIndex(grid, wanted), header = grid[top];
-  const columns = positions(header, wanted), width = header.length, heading = header.map(columnKey);
+  const top = headerIndex(grid, wanted);
+  const header = grid[top];
+  const columns = positions(header, wanted);
+  const width = header.length;
+  const heading = header.map(columnKey);
   const repeatsHeader = (row: unknown[]) =>
     row.length === width && row.every((cell, k) => columnKey(cell) === heading[k]);
   const tidy = (cell: unknown) => typeof cell === "string" ? cell.replace(/\r\n?/g, "\n").trim() : cell;

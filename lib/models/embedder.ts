@@ -29,7 +29,8 @@ export interface LocalEmbedder extends Embedder {
 export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
   checkOptions("embedder()", options, ["model", "store", "threads", "progress"]);
   const { model = "sentence-transformers/all-MiniLM-L6-v2", store, threads, progress = () => {} } = options;
-  const source = locate(model, "Q8_0", store), identity = { weights: source.id };
+  const source = locate(model, "Q8_0", store);
+  const identity = { weights: source.id };
   const dispatcher = new Dispatcher(identity, {
     concurrency: 1,
     retries: 0,
@@ -44,7 +45,8 @@ export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
     if (tokens.length === 0) {
       throw new RangeError(`Cannot embed a text with no words: received ${JSON.stringify(text)}`);
     }
-    const { vector } = await context.getEmbeddingFor(tokens), length = Math.hypot(...vector);
+    const { vector } = await context.getEmbeddingFor(tokens);
+    const length = Math.hypot(...vector);
     return { vector: vector.map((x) => x / length), usage: { input: tokens.length, output: 0 } };
   }
 
@@ -74,7 +76,9 @@ function sizeOf({ trainContextSize }: LlamaEmbeddingContext["model"]): number {
 }
 
 async function load(modelPath: string, threads?: number): Promise<LlamaEmbeddingContext> {
-  const { llama, cores } = await loadLlama(), model = await llama.loadModel({ modelPath }), size = sizeOf(model);
+  const { llama, cores } = await loadLlama();
+  const model = await llama.loadModel({ modelPath });
+  const size = sizeOf(model);
   // Each token attends to all the others, so a text must go in as one batch.
   return model.createEmbeddingContext({ contextSize: size, batchSize: size, threads: threads ?? cores });
 }

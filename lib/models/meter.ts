@@ -81,7 +81,8 @@ export class Meter {
 
   /** Does some work on the clock, leaving room under each cap for `keptCalls` later calls. */
   async timed<T>(keptCalls: number, work: (deadline: AbortSignal) => Promise<T>): Promise<T> {
-    const deadline = new AbortController(), { minutes = Infinity } = this.budget;
+    const deadline = new AbortController();
+    const { minutes = Infinity } = this.budget;
     const left = Math.max(0, minutes - this.#spent.minutes) * 60_000 + 2; // A timer may fire a moment early.
     const timer = setTimeout(() => deadline.abort(new CapReached("minutes", minutes)), Math.min(left, 2 ** 31 - 1));
     [this.#since, this.#keptCalls] = [performance.now(), keptCalls];
@@ -133,7 +134,8 @@ export class Meter {
 
   /** What the kept calls will need: the mean of a reply so far, and half again where that mean is a guess. */
   #kept(cap: keyof Budget): number {
-    const { calls, replies } = this.#spent, failed = calls - replies - this.#inFlight.size;
+    const { calls, replies } = this.#spent;
+    const failed = calls - replies - this.#inFlight.size;
     if (cap === "calls") return this.#keptCalls * (1 + Math.min(1, 2 * failed / Math.max(replies, 1)));
     const guess = replies === 0 ? 0 : 1.5 * this.#keptCalls * this.#spent[cap] / calls;
     // The first call may have waited for a model to load, so the early guesses at time are far too high.

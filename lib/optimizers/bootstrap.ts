@@ -92,10 +92,12 @@ async function teach(
   teacher: Candidate,
   examples: Example[],
 ) {
-  const passes: [Example, Scored][] = [], outcomes: Outcome[] = [], waiting = [...examples];
+  const passes: [Example, Scored][] = [];
+  const outcomes: Outcome[] = [];
+  const waiting = [...examples];
   while (passes.length < settings.bootstrapped && waiting.length > 0) {
-    const batch = waiting.splice(0, settings.bootstrapped - passes.length),
-      scores = await search.evaluate(teacher, batch);
+    const batch = waiting.splice(0, settings.bootstrapped - passes.length);
+    const scores = await search.evaluate(teacher, batch);
     outcomes.push(...scores.outcomes);
     scores.outcomes.forEach((outcome, i) => {
       if (isScored(outcome) && outcome.score >= settings.threshold - TOLERANCE) passes.push([batch[i], outcome]);

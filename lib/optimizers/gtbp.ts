@@ -86,7 +86,8 @@ export function gtbp(options: GtbpOptions = {}): Optimizer {
     settings: fixed,
     iterations,
     plan({ train, calibration, nodes, parts }) {
-      const batch = Math.min(train, settings.batch), checks = settings.choose === "best" ? calibration : 0;
+      const batch = Math.min(train, settings.batch);
+      const checks = settings.choose === "best" ? calibration : 0;
       const reached = Object.keys(parts).filter((name) => leadsToPrompt(parts, name));
       const inversions = reached.filter((name) => parts[name].needs.some((need) => reached.includes(need))).length;
       const merges = reached.filter((name) => successors(parts, name).length > 1).length;
@@ -106,8 +107,10 @@ export function gtbp(options: GtbpOptions = {}): Optimizer {
 const memoSchema = z.object({ stage: count, iterate: z.int().nonnegative() }).optional();
 
 async function improve(search: Iteration, settings: GtbpSettings): Promise<void> {
-  const { history, iteration, metric, step } = search, context: Context = { ...settings, search };
-  const memo = memoSchema.parse(search.memo), stage = (memo?.stage ?? 0) + 1;
+  const { history, iteration, metric, step } = search;
+  const context: Context = { ...settings, search };
+  const memo = memoSchema.parse(search.memo);
+  const stage = (memo?.stage ?? 0) + 1;
   const edits = history.steps.slice(history.steps.findLastIndex(({ kind }) => kind === "search") + 1);
   const edited = edits.some(({ accepted }) => accepted.includes(history.chosen));
   let iterate = history.candidates[memo && !edited ? memo.iterate : history.chosen];
@@ -128,7 +131,8 @@ async function improve(search: Iteration, settings: GtbpSettings): Promise<void>
     moveTo(prompts, answers);
   }
 
-  const examples = sample(search.train, settings.batch, search.random("batch", iteration)), { prompts } = iterate;
+  const examples = sample(search.train, settings.batch, search.random("batch", iteration));
+  const { prompts } = iterate;
   const batch = await search.evaluate(iterate, examples);
   step.evaluations.push({ candidate: iterate.id, purpose: "batch", ...batch });
   const passages = await search.all(
@@ -181,7 +185,9 @@ async function backward(
   example: Example,
   outcome: Scored,
 ): Promise<Propagated> {
-  const { nodes, metric } = context.search, last = Object.keys(nodes).at(-1)!, output = outputText(outcome);
+  const { nodes, metric } = context.search;
+  const last = Object.keys(nodes).at(-1)!;
+  const output = outputText(outcome);
   if (skipCorrect && isSuccess(outcome)) {
     return { example, outcome, targets: { ...textsOf(outcome.trace), [last]: output }, answers: [] };
   }

@@ -38,7 +38,8 @@ export class History {
 
   /** The candidate that has these prompts, which is added to the step if it is new. */
   admit(step: Proposal, prompts: Prompts, parents: number[]): Candidate {
-    const known = [...this.candidates, ...step.candidates], key = digest(prompts);
+    const known = [...this.candidates, ...step.candidates];
+    const key = digest(prompts);
     const twin = known.find((candidate) => digest(candidate.prompts) === key);
     if (!twin) step.candidates.push({ id: known.length, prompts, parents });
     return twin ?? step.candidates.at(-1)!;

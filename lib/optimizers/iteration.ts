@@ -7,7 +7,7 @@ import { sample } from "../statistics/random.ts";
 import { asJson, isJson } from "../text/json.ts";
 import { NEAREST } from "../text/options.ts";
 import type { Search } from "./optimizer.ts";
-import { CallOrder } from "./parts/call-order.ts";
+import type { CallOrder } from "./parts/call-order.ts";
 import { atNode, briefOf, nodeInTurn } from "./parts/nodes.ts";
 import { lookUp, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
 import { type Candidate, emptyProposal, type Proposal } from "./step.ts";

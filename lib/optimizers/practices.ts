@@ -75,7 +75,8 @@ async function iterate(search: Iteration, settings: ReflectorSettings): Promise<
 
 /** The second repair checks the prompt that the first has left. */
 async function repair(search: Search, { maxWords, ...settings }: ReflectorSettings, node: string) {
-  const brief = { ...briefOf(search, search.history.candidates[0], node), maxWords }, records: Reflection[] = [];
+  const brief = { ...briefOf(search, search.history.candidates[0], node), maxWords };
+  const records: Reflection[] = [];
   for (const [round, { checks, template }] of REPAIRS.entries()) {
     const asking = { ...settings, reflector: search.reflector, node, labels: ["practices", node, round] };
     const reviews = await search.all(checks.map((check) =>

@@ -100,7 +100,8 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
 
 /** The parent answers a batch, and twice as many again while that gives too few failures to fill a group. */
 async function gather(search: Iteration, parent: Candidate, settings: ChildrenSettings): Promise<ParentBatch> {
-  const examples = sample(search.train, Infinity, search.random("batch", search.iteration)), outcomes: Outcome[] = [];
+  const examples = sample(search.train, Infinity, search.random("batch", search.iteration));
+  const outcomes: Outcome[] = [];
   const failures = () => outcomes.filter((outcome) => isScored(outcome) && !isSuccess(outcome)).length;
   for (let end = settings.batch; outcomes.length < examples.length && failures() < settings.groupSize; end *= 2) {
     outcomes.push(...(await search.evaluate(parent, examples.slice(outcomes.length, end))).outcomes);

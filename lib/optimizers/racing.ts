@@ -34,7 +34,8 @@ export function racing(optimizer: Optimizer, options: RacingOptions = {}): Optim
     iterations: optimizer.iterations,
     step: (search) => optimizer.step({ ...search, calibrate: calibrator(search, settings) }),
     plan(sizes) {
-      const { least, ...plan } = optimizer.plan(sizes), spared = Math.max(0, sizes.calibration - settings.block);
+      const { least, ...plan } = optimizer.plan(sizes);
+      const spared = Math.max(0, sizes.calibration - settings.block);
       const evaluations = least.evaluations - Math.floor(least.evaluations / sizes.calibration) * spared;
       return { ...plan, least: { ...least, evaluations } };
     },
@@ -43,9 +44,12 @@ export function racing(optimizer: Optimizer, options: RacingOptions = {}): Optim
 
 /** One step's way to calibrate. The rival is the best so far, which may have been calibrated in this step. */
 function calibrator(search: Search, { block, risk }: Required<RacingOptions>): Search["calibrate"] {
-  const { history, metric } = search, blocks = new BlockCalibrator(search), hopeless = -normalQuantile(1 - risk);
+  const { history, metric } = search;
+  const blocks = new BlockCalibrator(search);
+  const hopeless = -normalQuantile(1 - risk);
   return async (candidate, among): Promise<Evaluation> => {
-    const evaluations = blocks.calibrations, best = history.best({ ...emptyProposal(0), evaluations }, metric, among);
+    const evaluations = blocks.calibrations;
+    const best = history.best({ ...emptyProposal(0), evaluations }, metric, among);
     const rival = evaluations.find((run) => run.candidate === best) ?? history.calibrations.get(best);
     const earlier = history.calibrations.get(candidate.id);
     if (earlier?.status === "dropped") return earlier;

@@ -82,7 +82,9 @@ async function iterate(search: Iteration, settings: SyntheticSettings): Promise<
   const worth = children.map(({ prompts }, i) =>
     (scores[i].score ?? 0) * Math.exp(-settings.penalty * wordCount(Object.values(prompts).join(" ")))
   );
-  const at = worth.indexOf(Math.max(...worth)), { score, n } = scores[at], { id, prompts } = children[at];
+  const at = worth.indexOf(Math.max(...worth));
+  const { score, n } = scores[at];
+  const { id, prompts } = children[at];
   step.measures = {
     "synthetic examples": n,
     ...score !== null && seed.score !== null && { "synthetic seed score": seed.score, "synthetic score": score },
@@ -96,14 +98,15 @@ async function iterate(search: Iteration, settings: SyntheticSettings): Promise<
 
 /** Each child has all its prompts rewritten. A prompt whose rewrite fails stays as it was. */
 async function rewritten(search: Iteration, settings: SyntheticSettings): Promise<Candidate[]> {
-  const { history, reflector, step } = search,
-    [seed] = history.candidates,
-    { temperature, maxTokens, maxWords } = settings;
+  const { history, reflector, step } = search;
+  const [seed] = history.candidates;
+  const { temperature, maxTokens, maxWords } = settings;
   const drafts = await search.all(
     Array.from({ length: settings.rewrites }, (_, i) =>
       search.all(
         Object.keys(seed.prompts).map((node) => {
-          const brief = { ...briefOf(search, seed, node), maxWords }, labels = ["synthetic", "rewrite", i, node];
+          const brief = { ...briefOf(search, seed, node), maxWords };
+          const labels = ["synthetic", "rewrite", i, node];
           return rewrite(
             { reflector, node, brief, evidence: [], temperature, maxTokens, labels },
             wholePrompt(TEMPLATE),

@@ -6,7 +6,8 @@ type Graph<Node> = Readonly<Record<string, Node & { needs?: readonly string[] }>
  * node that nothing needs are refused by name.
  */
 export function inOrder<Node>(nodes: Graph<Node>): Record<string, Node> {
-  const names = Object.keys(nodes), ordered = new Set<string>();
+  const names = Object.keys(nodes);
+  const ordered = new Set<string>();
   const visit = (name: string, path: string[]) => {
     if (path.includes(name)) {
       throw new Error(`The workflow has a cycle: ${[...path.slice(path.indexOf(name)), name].join(" needs ")}.`);

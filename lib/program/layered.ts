@@ -1,4 +1,5 @@
-import type { ModelNode } from "./nodes.ts";
+import { checkOptions } from "../text/options.ts";
+import { type ModelNode, modelNodeSchema } from "./nodes.ts";
 import type { Task } from "./task.ts";
 import { workflow } from "./workflow.ts";
 
@@ -9,7 +10,9 @@ export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {
 }
 
 /** A task of one prompt as the GTBP paper's workflow: some hidden nodes, and an output node that reads them all. */
-export function layered(task: Task, { hidden = 2, ...settings }: LayerOptions = {}): Task {
+export function layered(task: Task, options: LayerOptions = {}): Task {
+  checkOptions("layered()", options, ["hidden", ...Object.keys(modelNodeSchema.shape)]);
+  const { hidden = 2, ...settings } = options;
   const { metric, description, nodes, ...output } = task;
   if (nodes) throw new TypeError("layered() takes a task of one prompt, and this is a workflow already.");
   if (!Number.isInteger(hidden) || hidden < 1) throw new RangeError(`'hidden' must be 1 or more: received ${hidden}`);

@@ -56,7 +56,8 @@ export function namedFields(layout: MessageLayout, source: NodeInput): string[] 
 /** The request that a prompt makes of an input. Other nodes' outputs follow the input, unless they have a place. */
 export function request(layout: MessageLayout, prompt: string, source: NodeInput): ChatRequest {
   const { template, turns = [], labels, severalLabels: several, schema, tools, temperature, maxTokens } = layout;
-  const isTemplate = promptFields(layout, source).length > 0, named = namedFields(layout, source);
+  const isTemplate = promptFields(layout, source).length > 0;
+  const named = namedFields(layout, source);
   const inSystem = template ? !placeholders(template).includes("prompt") : !isTemplate;
   const promptFor = (values: Map<string, string>) => isTemplate ? fill(prompt, values) : prompt;
   const turn = ({ input, outputs = {} }: NodeInput): Message[] => {
@@ -82,7 +83,8 @@ export function request(layout: MessageLayout, prompt: string, source: NodeInput
  * layout, is given everything.
  */
 export function shown(layout: MessageLayout | undefined, source: NodeInput): { own: string[]; received: string[] } {
-  const values = Object.fromEntries(fields(source)), outputs = Object.keys(source.outputs ?? {});
+  const values = Object.fromEntries(fields(source));
+  const outputs = Object.keys(source.outputs ?? {});
   const named = layout ? namedFields(layout, source) : [];
   const own = layout?.template || named.length > 0 ? named.filter((name) => !outputs.includes(name)) : ["input"];
   const text = (name: string) => name === "input" ? values.input : labelled(name, values);

@@ -4,6 +4,7 @@ import { bm25 } from "../retrieval/bm25.ts";
 import { checkCount, type Retriever } from "../retrieval/retriever.ts";
 import { pin } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
+import { checkOptions } from "../text/options.ts";
 import type { FunctionInput, ModelNode } from "./nodes.ts";
 import type { Task } from "./task.ts";
 import { workflow } from "./workflow.ts";
@@ -37,6 +38,15 @@ export interface RetrievalWorkflowOptions extends Partial<Pick<Task, "descriptio
  * ```
  */
 export function retrievalWorkflow(options: RetrievalWorkflowOptions): Task {
+  checkOptions("retrievalWorkflow()", options, [
+    "corpus",
+    "index",
+    "count",
+    "query",
+    "answer",
+    "description",
+    "metric",
+  ]);
   const { corpus, count = 5, description = "Answer a question from passages that a search finds." } = options;
   if (!Array.isArray(corpus) || corpus.length === 0 || corpus.some((text) => typeof text !== "string")) {
     throw new TypeError("retrievalWorkflow() needs a 'corpus': a list of passages, each a text");

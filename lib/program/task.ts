@@ -65,10 +65,12 @@ export function callsPerExample({ nodes, metric }: Program): number {
 
 /** Checks that every example can fill a node's placeholders, and gives those of its prompt. */
 function checkFields(owner: string, node: NodeRecord & MessageLayout, examples: readonly Example[]): string[] {
-  const outputs = Object.fromEntries(node.needs.map((need) => [need, ""])), first = { ...examples[0], outputs };
+  const outputs = Object.fromEntries(node.needs.map((need) => [need, ""]));
+  const first = { ...examples[0], outputs };
   const needed = namedFields(node, first);
   for (const example of examples) {
-    const known = fields({ ...example, outputs }), unknown = needed.find((name) => !known.has(name));
+    const known = fields({ ...example, outputs });
+    const unknown = needed.find((name) => !known.has(name));
     if (unknown) {
       const choices = [...known.keys()].map((name) => `{${name}}`).join(", ");
       throw new Error(`${owner} has {${unknown}}, which example ${example.id} lacks. It has ${choices}.`);

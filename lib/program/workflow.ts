@@ -1,3 +1,4 @@
+import { checkOptions } from "../text/options.ts";
 import { blueprintOf } from "./blueprint.ts";
 import type { Nodes } from "./nodes.ts";
 import type { Task } from "./task.ts";
@@ -8,6 +9,8 @@ export interface WorkflowOptions extends Pick<Task, "description" | "metric"> {
 }
 
 /** A task of several model calls and functions. */
-export function workflow({ nodes, ...rest }: WorkflowOptions): Task {
-  return { ...rest, prompt: blueprintOf(nodes).prompt, nodes };
+export function workflow(options: WorkflowOptions): Task {
+  checkOptions("workflow()", options, ["nodes", "metric", "description"]);
+
+  return { ...options, prompt: blueprintOf(options.nodes).prompt };
 }

@@ -12,7 +12,8 @@ export interface Brief {
 
 /** Why a prompt may not be used, if there is a reason. Braces matter only where the seed is a template. */
 export function objection(prompt: string, brief: Omit<Brief, "description">): string | undefined {
-  const kept = placeholders(prompt), allowed = [...brief.placeholders, ...placeholders(brief.prompt)];
+  const kept = placeholders(prompt);
+  const allowed = [...brief.placeholders, ...placeholders(brief.prompt)];
   const dropped = brief.placeholders.find((name) => !kept.includes(name));
   if (dropped) return `It drops the placeholder {${dropped}}.`;
   const invented = brief.placeholders.length > 0 && kept.find((name) => !allowed.includes(name));

@@ -3,7 +3,8 @@ import { phraseFinder, type Word, wordsOf } from "../text/words.ts";
 import type { Copy } from "./reflector.ts";
 
 /** A shared run of this many words is no accident. A shorter text counts if all of it is there. */
-const LONG = 6, SHORTEST = 3;
+const LONG = 6;
+const SHORTEST = 3;
 
 /** A text that a prompt may have copied. */
 export interface SourceText {

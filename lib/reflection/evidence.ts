@@ -37,7 +37,8 @@ export const natural: Evidence = sample;
 /** Half failures and half successes, with a coin for the odd one. Either kind makes up for a lack of the other. */
 export const balanced: Evidence = (batch, size, random) => {
   const wanted = Math.floor(size / 2) + (random() < 0.5 ? size % 2 : 0);
-  const right = batch.filter(isSuccess), wrong = batch.filter((seen) => !isSuccess(seen));
+  const right = batch.filter(isSuccess);
+  const wrong = batch.filter((seen) => !isSuccess(seen));
   const failed = sample(wrong, Math.max(wanted, size - right.length), random);
   return sample([...failed, ...sample(right, size - failed.length, random)], size, random);
 };
@@ -66,7 +67,8 @@ export function fit(
     return { id: example.id, correct: isSuccess(seen), input: inputText(example.input), output, feedback };
   });
   const longest = Math.max(0, ...whole.flatMap((c) => [c.input.length, c.output.length, c.feedback.length]));
-  let limit = longest, cases = whole;
+  let limit = longest;
+  let cases = whole;
   while (!fits(cases) && limit > SHORTEST) {
     const most = limit = Math.max(SHORTEST, Math.floor(limit * 0.8));
     cases = whole.map((c) => ({

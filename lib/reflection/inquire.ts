@@ -28,9 +28,12 @@ type Asking = Omit<ReflectorRequest, "brief" | "evidence">;
 
 /** Asks for JSON, with as much evidence as fits. A server that refuses the schema is asked again without it. */
 export async function askJson<T>(asking: Asking, question: JsonQuestion<T>): Promise<JsonAnswer<T>> {
-  const { purpose, evidence = [], write, wanted, accepted } = question, { node, temperature, maxTokens } = asking;
-  const record: Reflection = { purpose, node, evidence: [], messages: [] }, settings = { temperature, maxTokens };
-  const request = { ...asking, evidence }, schema = schemaOf(wanted);
+  const { purpose, evidence = [], write, wanted, accepted } = question;
+  const { node, temperature, maxTokens } = asking;
+  const record: Reflection = { purpose, node, evidence: [], messages: [] };
+  const settings = { temperature, maxTokens };
+  const request = { ...asking, evidence };
+  const schema = schemaOf(wanted);
   try {
     const reply = await open(request, record, { ...settings, format: { schema } }, write).catch((error) => {
       if (!isLostCall(error) || error.kind !== "rejected") throw error;

@@ -40,7 +40,8 @@ export async function rewrite(request: ReflectorRequest, form: Form): Promise<Re
       reading = readRewrite(again);
     }
     if (reading.prompt === undefined) return { record: { ...record, failure: reading.failure } };
-    const prompt = form.apply(brief.prompt, reading.prompt), failure = objection(prompt, brief);
+    const prompt = form.apply(brief.prompt, reading.prompt);
+    const failure = objection(prompt, brief);
     if (failure) return { record: { ...record, failure } };
     const copies = copiedSpans(prompt, evidence.map(({ example }) => example), brief.prompt);
     return { record: { ...record, copies }, prompt };

@@ -9,12 +9,13 @@ export function readRewrite({ text, finish }: Pick<Reply, "text" | "finish">): R
   if (finish === "refusal") return { failure: "The reflector refused." };
   if (text.trim() === "") return { failure: "The reply was empty." };
   // A fence that starts a line is preferred, since a preamble or a sign-off may mention one.
-  const open = /^ {0,3}`{3,}/m.exec(text) ?? /`{3,}/.exec(text),
-    start = open ? open.index + open[0].length : text.length;
+  const open = /^ {0,3}`{3,}/m.exec(text) ?? /`{3,}/.exec(text);
+  const start = open ? open.index + open[0].length : text.length;
   const close = [...text.slice(start).matchAll(/(?<!`)`{3,}[ \t\r]*$/gm)].at(-1) ??
     /`{3,}(?![^]*```)/.exec(text.slice(start));
   if (!open || !close) return { failure: "The reply had no fenced block.", unfenced: true };
-  const block = text.slice(start, start + close.index), prompt = block.replace(/^[ \t]*[\w+-]*[ \t\r]*\n/, "").trim();
+  const block = text.slice(start, start + close.index);
+  const prompt = block.replace(/^[ \t]*[\w+-]*[ \t\r]*\n/, "").trim();
   if (prompt === "") return { failure: "The fenced block was empty." };
   if (isAside(text.slice(0, open.index), prompt, text.slice(start + close.index + close[0].length))) {
     return { failure: "The fenced block was only an example inside an unfenced instruction.", unfenced: true };

@@ -28,7 +28,8 @@ export function difference(
   const changes = paired(before, after).map(([a, b]) => b.score - a.score);
   const look = { candidate: 1, look: 1, calibrationGain: null };
   const found = verdict({ ...look, examples, seed: [before], best: [after], metric, random });
-  const { n, gain } = found, units = clusters(examples).length;
+  const { n, gain } = found;
+  const units = clusters(examples).length;
   // If no score changes, or every score flips, the resamples do not vary; but the share that could differ has a bound.
   const uniform = found.low === null && found.unscored === 0 && units > 0 && Number.isInteger(gain) &&
     changes.every((change) => change === gain);
@@ -36,7 +37,13 @@ export function difference(
     ? tangoInterval(units * +(gain === 1), units * +(gain === -1), units, 0.95)
     : found;
   return {
-    ...{ before: found.seed, after: found.best, gain, low, high, p, n },
+    before: found.seed,
+    after: found.best,
+    gain,
+    low,
+    high,
+    p,
+    n,
     better: changes.filter((change) => change > TOLERANCE).length,
     worse: changes.filter((change) => change < -TOLERANCE).length,
   };

@@ -47,7 +47,8 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   const iterations = Math.max(stepsOf(plan.least), stepsOf(plan.most));
 
   const mean = (texts: string[]) => texts.reduce((sum, text) => sum + roughTokens(text), 0) / texts.length;
-  const answered = history.calibrations.get(0)?.outcomes.filter(isScored), last = Object.keys(parts).at(-1)!;
+  const answered = history.calibrations.get(0)?.outcomes.filter(isScored);
+  const last = Object.keys(parts).at(-1)!;
   const output = mean(
     answered?.map(outputText) ?? data.train.map(({ target }) => targetText(target ?? "x".repeat(700))),
   );
@@ -98,7 +99,8 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
       reflections: searched("reflections"),
     }, growth);
   };
-  const least = whole(plan.least, rescore ? 2 * passes - 1 : passes, 0), most = whole(plan.most, 2 * passes, rewrite);
+  const least = whole(plan.least, rescore ? 2 * passes - 1 : passes, 0);
+  const most = whole(plan.most, 2 * passes, rewrite);
   // Under a budget of evaluations, lean iterations are more in number, and may cost more.
   const range = (key: keyof typeof most) => ({
     least: Math.min(least[key], most[key]),
@@ -108,7 +110,8 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   const warnings = (["calls", "tokens", "dollars"] satisfies (keyof Budget)[]).flatMap((cap) => {
     const left = (budget[cap] ?? Infinity) - spent[cap];
     if (!(range(cap).most > left)) return [];
-    const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap], opening = `The cap of ${budget[cap]} ${cap}`;
+    const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap];
+    const opening = `The cap of ${budget[cap]} ${cap}`;
     if (fixed > left) return [`${opening} is too low to score the seed and test a new prompt.`];
     const sure = Math.floor(stepsOf(plan.most) * (left - fixed) / (range(cap).most - fixed));
     return [

@@ -28,7 +28,8 @@ export function masking(examples: readonly Example[]): (text: string) => string 
   return (text) => {
     const joined: CopiedSpan[] = [];
     for (const span of find(text)) {
-      const last = joined.at(-1), { to, end } = span;
+      const last = joined.at(-1);
+      const { to, end } = span;
       if (!last || span.from >= last.to) joined.push(span);
       else if (to > last.to) Object.assign(last, { to, end });
     }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Input } from "../examples/example.ts";
 import { CappedMeter } from "../models/capped-meter.ts";
 import { type Budget, CapReached } from "../models/meter.ts";

@@ -34,7 +34,8 @@ export class Stepper {
 
   /** Calibrates the seed, unless that has been done. */
   async seed(): Promise<Step> {
-    const { history } = this.journal, step = emptyProposal(0);
+    const { history } = this.journal;
+    const step = emptyProposal(0);
     if (history.steps.length > 0) return history.steps[0];
     const scores = await this.#calibrate(history.admit(step, this.setup.program.seed, []));
     if (scores.status === "dropped") {
@@ -107,7 +108,8 @@ export class Stepper {
   async edit(wording: string | Prompts): Promise<Step> {
     const changes = checkWording(wording, this.setup.program);
     await this.seed();
-    const { history } = this.journal, step = emptyProposal(history.chosen, [history.chosen]);
+    const { history } = this.journal;
+    const step = emptyProposal(history.chosen, [history.chosen]);
     // Running the same cell again adds nothing, even if the other nodes have moved on since.
     const earlier = history.steps.find(({ kind, parents: [parent], accepted: [made] }) =>
       kind === "edit" && digest({ ...this.#prompts(parent), ...changes }) === digest(this.#prompts(made))
@@ -128,7 +130,8 @@ export class Stepper {
 
   /** Asks again for the unscored examples of the calibrations, and for no others. */
   async retry(): Promise<void> {
-    const { history } = this.journal, step = emptyProposal(history.chosen);
+    const { history } = this.journal;
+    const step = emptyProposal(history.chosen);
     const examples = new Map(this.setup.data.calibration.map((example) => [example.id, example]));
     for (const earlier of history.calibrations.values()) {
       const { candidate, n, outcomes } = earlier;

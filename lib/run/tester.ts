@@ -1,8 +1,8 @@
 import { compare } from "../optimizers/history.ts";
 import type { Prompts } from "../program/nodes.ts";
-import { Scorer } from "../program/scorer.ts";
+import type { Scorer } from "../program/scorer.ts";
 import { seeded } from "../statistics/random.ts";
-import { Journal } from "../store/journal.ts";
+import type { Journal } from "../store/journal.ts";
 import type { TestRecord } from "../store/schema.ts";
 import { digest } from "../text/digest.ts";
 import type { Setup, TestOptions } from "./setup.ts";

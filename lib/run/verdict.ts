@@ -31,18 +31,22 @@ export function verdict(results: TestResults): Verdict {
     const [before, after] = [results.seed, results.best].map((passes) => passes.map((pass) => pass[i]));
     return before.every(isScored) && after.every(isScored) ? [{ ...example, before, after }] : [];
   });
-  const n = pairs.length, unscored = examples.length - n, passes = results.seed.length;
+  const n = pairs.length;
+  const unscored = examples.length - n;
+  const passes = results.seed.length;
   const scoreOf = (sample: readonly Pair[], side: "before" | "after") =>
     results.seed.reduce((sum, _, pass) => sum + aggregate(metric, sample.map((pair) => pair[side][pass])), 0) / passes;
   const [seed, best] = n > 0 ? [scoreOf(pairs, "before"), scoreOf(pairs, "after")] : [null, null];
-  const gain = n > 0 ? best! - seed! : null, level = 1 - 0.05 / Math.max(1, look);
+  const gain = n > 0 ? best! - seed! : null;
+  const level = 1 - 0.05 / Math.max(1, look);
 
-  const right = pairs.filter(({ before }) => isSuccess(before[0])),
-    wrong = pairs.filter(({ before }) => !isSuccess(before[0]));
+  const right = pairs.filter(({ before }) => isSuccess(before[0]));
+  const wrong = pairs.filter(({ before }) => !isSuccess(before[0]));
   const broken = right.filter(({ after }) => !isSuccess(after[0])).length;
   const fixed = wrong.filter(({ after }) => isSuccess(after[0])).length;
 
-  const units = clusters(pairs), usable = n > 0 && unscored <= MOST_UNSCORED * examples.length;
+  const units = clusters(pairs);
+  const usable = n > 0 && unscored <= MOST_UNSCORED * examples.length;
   const binary = pairs.every(({ before, after }) =>
     [...before, ...after].every(({ score }) => score === 0 || score === 1)
   );
@@ -63,7 +67,16 @@ export function verdict(results: TestResults): Verdict {
   const bounded = interval && (candidate !== 0 || gain === 0); // A seed that was scored again differs only by noise.
   const figures = {
     finding: findingOf(interval, candidate),
-    ...{ candidate, look, passes, n, unscored, seed, best, gain, level, calibrationGain },
+    candidate,
+    look,
+    passes,
+    n,
+    unscored,
+    seed,
+    best,
+    gain,
+    level,
+    calibrationGain,
     low: bounded ? Math.max(-1, interval.low) : null,
     high: bounded ? Math.min(1, interval.high) : null,
     method: interval && candidate !== 0 ? method : null,

@@ -110,7 +110,8 @@ export function readAblations<Kind extends Ablation["kind"]>(
 
 /** Stores a result, unless it is the latest of its kind already. The caller holds the run's lock. */
 export function storeAblation<T extends Ablation>(folder: string, result: T): T {
-  const file = join(folder, FILE), stored = line.parse(asJson(result));
+  const file = join(folder, FILE);
+  const stored = line.parse(asJson(result));
   const last = readLines(file, (value) => line.parse(value), true).findLast(({ kind }) => kind === result.kind);
   if (JSON.stringify(last) !== JSON.stringify(stored)) appendLines(file, [stored], { flush: true });
   return stored as T;

@@ -35,7 +35,8 @@ export interface StudyCell {
 }
 
 const tags = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
-const any = z.unknown().optional(), some = (value: object) => Object.keys(value).length > 0;
+const any = z.unknown().optional();
+const some = (value: object) => Object.keys(value).length > 0;
 
 /** Checks a cell. */
 export const cellSchema: z.ZodType<StudyCell> = z.object({
@@ -51,7 +52,13 @@ const optionsSchema = z.strictObject({
   tasks: z.record(z.string(), z.object({ task: z.looseObject({}), data: z.looseObject({}), tags: tags.optional() }))
     .refine(some, "must name a task"),
   seeds: z.array(z.int()).min(1).optional(),
-  ...{ model: any, reflector: any, cache: any, signal: any, passes: any, rescore: any, budgetPerRun: any },
+  model: any,
+  reflector: any,
+  cache: any,
+  signal: any,
+  passes: any,
+  rescore: any,
+  budgetPerRun: any,
 });
 
 /** The runs of a study. Those that can share replies are next to each other. */
@@ -65,7 +72,8 @@ export function grid(options: StudyOptions): { cell: StudyCell; options: RunOpti
   const runs = Object.entries(tasks).flatMap(([name, { task, data, tags }]) =>
     seeds.flatMap((seed) =>
       named.map(([label, given]) => {
-        const arm = "optimizer" in given ? given : { optimizer: given }, { optimizer } = arm;
+        const arm = "optimizer" in given ? given : { optimizer: given };
+        const { optimizer } = arm;
         return {
           cell: { optimizer: label, task: name, seed, tags: { ...tags, ...arm.tags } },
           options: {

@@ -25,7 +25,11 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
     }]),
   );
   const header: RunHeader = {
-    ...{ format, optimizer, seed, forkedAt, redacted: true },
+    format,
+    optimizer,
+    seed,
+    forkedAt,
+    redacted: true,
     task: { prompt: mask(task.prompt), description: task.description && mask(task.description), nodes },
     metric: { name: metric.name },
     model: { name: model.name, identity: {} },
@@ -35,7 +39,15 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
   const steps = run.steps.map((step): Step => {
     const { kind, iteration, parents, trials, accepted, chosen, measures, done, cost } = step;
     return {
-      ...{ kind, iteration, parents, trials, accepted, chosen, measures, done, cost },
+      kind,
+      iteration,
+      parents,
+      trials,
+      accepted,
+      chosen,
+      measures,
+      done,
+      cost,
       targets: step.targets && {},
       candidates: step.candidates.map(({ id, prompts, parents }) => ({ id, prompts: masked(prompts), parents })),
       evaluations: step.evaluations.map(({ candidate, purpose, split, status, score, n, outcomes }) => {
@@ -47,7 +59,11 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
     };
   });
   const tests = run.tests.map(({ kind, prompts, seed, best, verdict, rescored, cost }): TestRecord => ({
-    ...{ kind, prompts: masked(prompts), verdict, rescored, cost },
+    kind,
+    prompts: masked(prompts),
+    verdict,
+    rescored,
+    cost,
     seed: seed.map((pass) => pass.map(bare)),
     best: best.map((pass) => pass.map(bare)),
   }));

@@ -72,7 +72,8 @@ export class Study extends StudyRecord {
     if (this.#shown.watch) throw new Error(`The study in ${this.folder} is already at work`);
     const watch = this.#shown.watch = this.#screen.follow(this, this.estimate());
     // A run that waits for its reflector leaves slots free, so there are as many runs at work as slots.
-    const { model, reflector } = this.#members[0].setup, failures = new Map<string, unknown>();
+    const { model, reflector } = this.#members[0].setup;
+    const failures = new Map<string, unknown>();
     const queue = new PQueue({ concurrency: Math.min(model.concurrency ?? 8, reflector.concurrency ?? 8) });
     await queue.addAll(this.#members.map(({ cell, run }) => async () => {
       try {

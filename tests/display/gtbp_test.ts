@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { parseHTML } from "linkedom";
 import { exactMatch, fewShot, flare, followExample, gtbp, layered, loadStudy, openRun, openStudy } from "reflectory";
 import { paretoSearch, split, workflow } from "reflectory";
-import { diamond, questionOf, reasoner, withFault, worldRun } from "../propagation/world.ts";
+import { diamond, questionOf, reasoner, withFault, worldRun } from "../support/world.ts";
 import { scratch, scripted, toy, toyExamples, toyRun, toyTask } from "../support/scripted.ts";
 
 const shown = (value: any) => parseHTML(`<html>${value[Symbol.for("Jupyter.display")]()["text/html"]}</html>`).document;

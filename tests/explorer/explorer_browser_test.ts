@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import * as library from "reflectory";
 import { data, grade, reflect, seedPrompts } from "../agreement/gepa_task.ts";
-import { chain, withFault, worldRun } from "../propagation/world.ts";
+import { chain, withFault, worldRun } from "../support/world.ts";
 import { browsing, launch, photograph } from "../support/browser.ts";
 import { grown, MARKUP, smallRun } from "../support/explorer.ts";
 import { fence, scratch, scripted, toyRun } from "../support/scripted.ts";

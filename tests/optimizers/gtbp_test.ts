@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gtbp, layered, paretoSearch, split, type Step } from "reflectory";
 import { ModelError } from "../../lib/models/model.ts";
 import { isScored } from "../../lib/program/outcome.ts";
-import { chain, diamond, questionOf, reasoner, withFault, worldRun } from "../propagation/world.ts";
+import { chain, diamond, questionOf, reasoner, withFault, worldRun } from "../support/world.ts";
 import {
   journalOf,
   refusal,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Example } from "../../examples/example.ts";
 import { type Metric, quoted, targetOf } from "../../metrics/metric.ts";
+import { checkOptions } from "../../text/options.ts";
 import { type Args, argsOf, type Constraint, type Family } from "./ifbench/constraint.ts";
 import { counts } from "./ifbench/counts.ts";
 import { csv } from "./ifbench/csv.ts";
@@ -37,12 +38,15 @@ const targetSchema = z.array(z.object({ id: z.string(), args: z.record(z.string(
  * assert.equal(score, 0.5);
  * ```
  */
-export function constraintsMet({ loose = false }: { loose?: boolean } = {}): Metric {
+export function constraintsMet(options: { loose?: boolean } = {}): Metric {
+  checkOptions("constraintsMet()", options, ["loose"]);
+  const { loose = false } = options;
   return {
     name: "constraints met",
     settings: { loose },
     async score(output, example) {
-      const constraints = constraintsOf(example), faults: string[] = [];
+      const constraints = constraintsOf(example);
+      const faults: string[] = [];
       if (output.trim() === "") return { score: 0, feedback: "The reply is blank, so it meets no constraint." };
       const others = loose ? variants(output) : [];
       for (const { id, check, args } of constraints) {

@@ -19,7 +19,8 @@ export function liveBenchMath(): Metric {
     settings: {},
     score(output, example) {
       const target = shapedTarget(example, targetSchema, "{ answer, subtask }");
-      const { answer, subtask } = target, reply = withoutThinking(output);
+      const { answer, subtask } = target;
+      const reply = withoutThinking(output);
       if (/^(amc|updated_amc|smc)/.test(subtask)) return gradeChoice(reply, answer, inputText(example.input));
       if (/^aime/.test(subtask)) return gradeAime(reply, answer);
       if (/^(imo|usamo)/.test(subtask)) return gradeProof(reply, answer);

@@ -15,7 +15,8 @@ const POWERS: Record<string, number> = { thousand: 3, million: 6, billion: 9, tr
 
 /** The first number in a text, such as 1,200, 3e-4, 1/8, 2 × 10^6 or 5 million, and what follows it. */
 export function readQuantity(text: string): { value: number; unit: string } | undefined {
-  const plain = text.replaceAll("−", "-"), match = NUMBER.exec(plain);
+  const plain = text.replaceAll("−", "-");
+  const match = NUMBER.exec(plain);
   if (!match) return undefined;
   const { bare, digits = "1", divisor = "1", power = bare ?? "0", word = "" } = match.groups!;
   const [top, bottom] = [digits, divisor].map((part) => Number(part.replaceAll(",", "")));
@@ -30,9 +31,11 @@ export function orderOfMagnitude(): Metric {
     settings: {},
     score(output, example) {
       const right = shapedTarget(example, z.coerce.number().positive(), "a positive number");
-      const given = readQuantity(finalAnswer(output))?.value, truth = `The right answer is ${right}.`;
+      const given = readQuantity(finalAnswer(output))?.value;
+      const truth = `The right answer is ${right}.`;
       if (!(given && given > 0)) return { score: 0, feedback: `The reply gave no positive number. ${truth}` };
-      const orders = Math.log10(given) - Math.log10(right), score = Math.max(0, 1 - Math.abs(orders) / 3);
+      const orders = Math.log10(given) - Math.log10(right);
+      const score = Math.max(0, 1 - Math.abs(orders) / 3);
       const fault = `${given} is too ${orders > 0 ? "high" : "low"} by ${Math.abs(orders).toFixed(2)} powers of ten.`;
       return { score, feedback: isSuccess({ score }) ? "Right." : `${fault} ${truth}` };
     },

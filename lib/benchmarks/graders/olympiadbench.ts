@@ -88,7 +88,8 @@ function sameItem(a: string, b: string, tolerance: number, algebra: Algebra): bo
   const areNumbers = [a, b].every((item) => /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(item));
   if (areNumbers && [+a, +a * 100, +a / 100].some((value) => Math.abs(value - +b) <= tolerance)) return true;
   if (!a.includes("=") || !b.includes("=")) return sameExpression(a, b, tolerance, algebra);
-  const sides = [a, b].map((item) => item.split("=")), [x, y] = sides.map(([left, right]) => `(${left})-(${right})`);
+  const sides = [a, b].map((item) => item.split("="));
+  const [x, y] = sides.map(([left, right]) => `(${left})-(${right})`);
   return sides.every(({ length }) => length === 2) && algebra.ratio(x, y)?.whole === true;
 }
 
@@ -96,7 +97,8 @@ function sameItem(a: string, b: string, tolerance: number, algebra: Algebra): bo
 function sameBrackets(a: string, b: string, tolerance: number, algebra: Algebra): boolean {
   const [given, wanted] = [a, b].map((item) => item.split("\\cup").map((part) => part.trim()));
   return given.length === wanted.length && given.every((part, i) => {
-    const other = wanted[i], [xs, ys] = [part, other].map((text) => text.slice(1, -1).split(","));
+    const other = wanted[i];
+    const [xs, ys] = [part, other].map((text) => text.slice(1, -1).split(","));
     return part === other || part[0] === other[0] && part.at(-1) === other.at(-1) &&
         xs.slice(0, ys.length).every((x, j) => sameExpression(x, ys[j], tolerance, algebra));
   });

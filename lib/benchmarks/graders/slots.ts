@@ -18,8 +18,10 @@ export function slotF1(): Metric {
     settings: {},
     objective: "Raise F1: a missed value and a needless value cost the same, and a wrong value costs both.",
     score(output, example) {
-      const wanted = slotsSchema.parse(targetOf(example)), given = readSlots(output);
-      const counts = { hits: 0, wrong: 0, missed: 0 }, faults: string[] = [];
+      const wanted = slotsSchema.parse(targetOf(example));
+      const given = readSlots(output);
+      const counts = { hits: 0, wrong: 0, missed: 0 };
+      const faults: string[] = [];
       for (const slot of Object.keys({ ...wanted, ...given })) {
         const [right, found] = [wanted[slot], given?.[slot]].map((value) => tidy(value ?? ""));
         if (right === found) {

@@ -10,6 +10,7 @@ import { isScored, outputText, type Scored } from "../../program/outcome.ts";
 import type { RunRecord } from "../../run/record.ts";
 import { badge, block, card, type Content, fold, html, table, topic, type View } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
+import { checkOptions } from "../../text/options.ts";
 import { graphPicture } from "../graph.ts";
 import { cautions, exchangeView } from "../reflection.ts";
 import { everyOutcome, scoreText } from "../tables.ts";
@@ -24,8 +25,11 @@ export function propagationSummary({ iteration, evaluations: [batch], reflection
 
 /** A step of GTBP as its graph, with one example followed forward and back: by default, the one that did worst. */
 export function propagationView(step: Step, run: RunRecord, title: string, example?: string): View {
-  const { candidates, data, settings: { task } } = run, nodes = nodesOf(task), names = Object.keys(nodes);
-  const [batch, ...calibrations] = step.evaluations, targets = step.targets ?? {};
+  const { candidates, data, settings: { task } } = run;
+  const nodes = nodesOf(task);
+  const names = Object.keys(nodes);
+  const [batch, ...calibrations] = step.evaluations;
+  const targets = step.targets ?? {};
   const followed = batch.outcomes.filter(isScored).filter(({ example }) => Object.hasOwn(targets, example));
   const chosen = example === undefined
     ? followed.toSorted((a, b) => a.score - b.score)[0]
@@ -48,17 +52,18 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
       : "off target";
   };
   const label = (name: string) => {
-    const state = chosen && stateOf(chosen, name), kind = kindOf(nodes[name]);
-    const old = claimsOf(before[name] ?? ""),
-      edited = claimsOf(after[name] ?? "").filter((claim, i) => claim !== old[i]);
+    const state = chosen && stateOf(chosen, name);
+    const kind = kindOf(nodes[name]);
+    const old = claimsOf(before[name] ?? "");
+    const edited = claimsOf(after[name] ?? "").filter((claim, i) => claim !== old[i]);
     const lines = [...state ? [state] : [], kind === "tunable" ? `${counted(edited.length, "claim")} edited` : kind];
     return { lines, marked: state === "off target" };
   };
   const walk = (outcome: Scored): Content => {
     const source = data.train.find(({ id }) => id === outcome.example)!;
     const rows = names.map((name) => {
-      const state = stateOf(outcome, name),
-        tint = ({ "on target": "good", "off target": "bad", "no target": "plain" } as const)[state];
+      const state = stateOf(outcome, name);
+      const tint = ({ "on target": "good", "off target": "bad", "no target": "plain" } as const)[state];
       const output = name === names.at(-1) ? outputText(outcome) : outcome.trace[name].text;
       return [
         name,
@@ -126,7 +131,9 @@ function lined(text: string): Content {
 }
 
 /** An iteration of GTBP, which displays as its graph with this example of its batch followed forward and back. */
-export function followExample(run: RunRecord, { iteration, example }: { iteration: number; example: string }): Step {
+export function followExample(run: RunRecord, options: { iteration: number; example: string }): Step {
+  checkOptions("followExample()", options, ["iteration", "example"]);
+  const { iteration, example } = options;
   const step = run.steps.find((step) => step.iteration === iteration && step.targets);
   if (!step) throw new RangeError(`The run has no iteration ${iteration} of GTBP`);
   const view = propagationView(step, run, propagationSummary(step), example);

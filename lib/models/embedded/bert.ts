@@ -23,14 +23,16 @@ export async function bertMetadata(
   // deno-lint-ignore no-explicit-any
   json: (file: string) => Promise<any>,
 ): Promise<Record<string, MetadataValue>> {
-  const config = await json("config.json"), { model, normalizer } = await json("tokenizer.json");
+  const config = await json("config.json");
+  const { model, normalizer } = await json("tokenizer.json");
   const mean = (await json("1_Pooling/config.json")).pooling_mode_mean_tokens;
   if (!mean || model.type !== "WordPiece" || !normalizer?.lowercase) {
     throw new Error(
       `Cannot convert ${name}: it must be uncased, and pool by the mean. Name a GGUF file of it instead.`,
     );
   }
-  const vocabulary: Record<string, number> = model.vocab, tokens: string[] = [];
+  const vocabulary: Record<string, number> = model.vocab;
+  const tokens: string[] = [];
   // WordPiece marks the pieces that go on with a word, and llama.cpp those that begin one.
   for (const [text, id] of Object.entries(vocabulary)) {
     tokens[id] = /^\[.+\]$/.test(text) ? text : text.startsWith("##") ? text.slice(2) : `▁${text}`;

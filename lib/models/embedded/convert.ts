@@ -59,7 +59,8 @@ export async function convert(
   const json = async (file: string) => JSON.parse(await readFile(await need(file), "utf8"));
   const config: Config = await json("config.json");
   if (config.model_type === "bert") {
-    const metadata = await bertMetadata(name, json), stored = await storedTensors(await need("model.safetensors"));
+    const metadata = await bertMetadata(name, json);
+    const stored = await storedTensors(await need("model.safetensors"));
     return ggufBytes(metadata, bertTensors(stored, quantization), progress);
   }
   const family = families.find((f) => f.architecture === config.model_type && f.vocabulary === config.vocab_size);
@@ -105,7 +106,8 @@ function dimensions(config: Config): Record<string, MetadataValue> {
 
 function vocabulary({ model, added_tokens }: Tokenizer, config: Config): Record<string, MetadataValue> {
   const [NORMAL, CONTROL, USER_DEFINED] = [1, 3, 4];
-  const tokens: string[] = [], types: number[] = [];
+  const tokens: string[] = [];
+  const types: number[] = [];
   for (const [text, id] of Object.entries(model.vocab)) [tokens[id], types[id]] = [text, NORMAL];
   for (const { id, content, special } of added_tokens) {
     [tokens[id], types[id]] = [content, special ? CONTROL : USER_DEFINED];
@@ -141,7 +143,8 @@ function converted({ name, shape, read }: StoredTensor, config: Config, quantiza
 function interleaved(weights: Float32Array, [rows, columns]: number[], headSize: number): Float32Array {
   const result = new Float32Array(weights.length);
   for (let row = 0; row < rows; row++) {
-    const i = row % headSize, from = row - i + (i >> 1) + (i & 1) * headSize / 2;
+    const i = row % headSize;
+    const from = row - i + (i >> 1) + (i & 1) * headSize / 2;
     result.set(weights.subarray(from * columns, (from + 1) * columns), row * columns);
   }
   return result;

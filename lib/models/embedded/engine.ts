@@ -18,7 +18,8 @@ const BATCH = 64;
 /** node-llama-cpp, an instance of its runtime, and how many threads suit this machine. */
 export async function loadLlama(): Promise<{ library: typeof LlamaCpp; llama: LlamaCpp.Llama; cores: number }> {
   const specifier = "node-llama-cpp"; // Not a literal, so that Deno downloads this large package only when it is used.
-  const library: typeof LlamaCpp = await import(specifier), { getLlama, LlamaLogLevel } = library;
+  const library: typeof LlamaCpp = await import(specifier);
+  const { getLlama, LlamaLogLevel } = library;
   const llama = await getLlama({ build: "never", skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads: 0 });
   return { library, llama, cores: Math.min(llama.cpuMathCores, navigator.hardwareConcurrency) };
 }
@@ -32,7 +33,9 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     threads: options.threads ?? cores,
     flashAttention: true,
   });
-  const sequence = context.getSequence(), prefixes = new Prefixes(sequence), tokenize = chatTokenizer(model);
+  const sequence = context.getSequence();
+  const prefixes = new Prefixes(sequence);
+  const tokenize = chatTokenizer(model);
 
   /**
    * A token's state depends, in its last bits, on the batch that it was computed in. So a request is cut into batches
@@ -49,7 +52,8 @@ export async function loadEngine(file: string, options: { contextTokens: number;
 
   async function reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply> {
     const { format, temperature = 0, maxTokens = DEFAULT_MAX_TOKENS } = request;
-    const tokens = tokenize(request), room = context.contextSize - 1 - tokens.length;
+    const tokens = tokenize(request);
+    const room = context.contextSize - 1 - tokens.length;
     if (room < 1) {
       const message = `The request has ${tokens.length} tokens, and the context holds ${context.contextSize}`;
       throw new ModelError("overflow", message);
@@ -63,7 +67,8 @@ export async function loadEngine(file: string, options: { contextTokens: number;
         new LlamaGrammarEvaluationState({ model, grammar: await grammarFor(llama, format) }),
     });
     const output: LlamaCpp.Token[] = [];
-    let finish: Reply["finish"] = "stop", whole: string | undefined;
+    let finish: Reply["finish"] = "stop";
+    let whole: string | undefined;
     for await (const token of generation) {
       signal?.throwIfAborted();
       output.push(token);

@@ -23,7 +23,8 @@ export async function* ggufBytes(
 ): AsyncGenerator<Uint8Array> {
   const header = [Buffer.from("GGUF"), uint32(3), uint64(tensors.length), uint64(Object.keys(metadata).length)];
   for (const [key, value] of Object.entries(metadata)) header.push(string(key), Buffer.concat(typed(value)));
-  let size = 0, written = 0;
+  let size = 0;
+  let written = 0;
   for (const { name, shape, encoding } of tensors) {
     header.push(string(name), uint32(shape.length), ...shape.toReversed().map(uint64));
     header.push(uint32(encoding.id), uint64(size));

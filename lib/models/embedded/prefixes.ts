@@ -44,7 +44,8 @@ export class Prefixes {
   }
 
   async #swap(wanted: Batches): Promise<void> {
-    const shared = alike(this.#held, wanted), leaving = this.#held.slice(0, this.#reusable);
+    const shared = alike(this.#held, wanted);
+    const leaving = this.#held.slice(0, this.#reusable);
     const best = this.#nearest(wanted, shared + 1);
     if (shared < leaving.length && !this.#nearest(leaving, leaving.length)) await this.#save(leaving);
     if (!best) return;

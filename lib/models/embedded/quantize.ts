@@ -33,7 +33,8 @@ function blocks(
   pack: (weights: Float32Array, from: number, inverseScale: number, bytes: Uint8Array, to: number) => void,
 ): Encoding {
   const encode = (weights: Float32Array) => {
-    const bytes = new Uint8Array(weights.length / 32 * blockBytes), view = new DataView(bytes.buffer);
+    const bytes = new Uint8Array(weights.length / 32 * blockBytes);
+    const view = new DataView(bytes.buffer);
     for (let from = 0, to = 0; from < weights.length; from += 32, to += blockBytes) {
       let peak = 0;
       for (let i = from; i < from + 32; i++) if (Math.abs(weights[i]) > Math.abs(peak)) peak = weights[i];

@@ -55,7 +55,8 @@ function local(path: string, quantization: Quantization, store: string): WeightS
   const inside = statSync(path).isDirectory() && readdirSync(path).map((name) => join(path, name));
   const shards = inside ? inside.filter((file) => file.endsWith(".safetensors")).sort() : [];
   if (shards.length > 0) {
-    const id = `${fingerprint(shards)}.${quantization}`, target = join(store, `${id}.gguf`);
+    const id = `${fingerprint(shards)}.${quantization}`;
+    const target = join(store, `${id}.gguf`);
     const files: ModelFiles = (name) => Promise.resolve(existsSync(join(path, name)) ? join(path, name) : undefined);
     return { id, file: (...watch) => convertOnce(basename(path), files, quantization, target, ...watch) };
   }
@@ -83,7 +84,8 @@ async function convertOnce(
 
 /** A hash of samples from all through the files: hashing gigabytes at each start would take too long. */
 function fingerprint(files: string[]): string {
-  const hash = createHash("sha256"), block = new Uint8Array(4096);
+  const hash = createHash("sha256");
+  const block = new Uint8Array(4096);
   for (const path of files) {
     const { size } = statSync(path);
     const descriptor = openSync(path, "r");

@@ -13,7 +13,8 @@ export class ReplyTooLarge extends Error {}
  */
 export async function fetchWhole(url: string | URL | Request, init?: RequestInit): Promise<Response> {
   const response = await fetchWithoutTimeout(url, init);
-  const { ok, headers, body } = response, declared = Number(headers.get("content-length") ?? NaN);
+  const { ok, headers, body } = response;
+  const declared = Number(headers.get("content-length") ?? NaN);
   if (!body || (ok && declared <= MAX_REPLY_BYTES && !headers.has("content-encoding"))) return response;
   const chunks: Uint8Array[] = [];
   let bytes = 0;

@@ -77,7 +77,8 @@ function asJson(value: unknown): string {
 }
 
 function readUsage(usage: z.infer<typeof usageSchema>): Usage {
-  const input = usage?.prompt_tokens, total = usage?.total_tokens;
+  const input = usage?.prompt_tokens;
+  const total = usage?.total_tokens;
   // Some servers leave reasoning out of the completion's count, but not out of the total.
   const output = total && input ? total - input : usage?.completion_tokens;
   return { input, output, cached: usage?.prompt_tokens_details?.cached_tokens, dollars: usage?.cost };

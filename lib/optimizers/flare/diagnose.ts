@@ -22,7 +22,8 @@ export async function diagnose(
   standing: Omit<Situation, "references" | "marks" | "inWorkflow">,
   outcomes: readonly Outcome[],
 ): Promise<Rewrite> {
-  const { reflector, iteration, train, calibration, nodes } = search, { node } = standing;
+  const { reflector, iteration, train, calibration, nodes } = search;
+  const { node } = standing;
   const seen = atNode(search, node, observations(outcomes, calibration), outcomes);
   const marks = new Map(
     seen.map(({ example: { id, target }, score }) => [id, { correct: score >= threshold - TOLERANCE, score, target }]),
@@ -43,7 +44,8 @@ export async function diagnose(
       : "The reflector gave no reply. Run again to resume.";
     throw new ModelError("fatal", `${advice} ${cause.message}`, { cause });
   });
-  const { diagnosis, prompt, failure } = readDiagnosed(reply), fault = failure ?? objection(prompt!, situation);
+  const { diagnosis, prompt, failure } = readDiagnosed(reply);
+  const fault = failure ?? objection(prompt!, situation);
   if (fault) return { record: { ...record, diagnosis, failure: fault } };
   const copies = copiedSpans(prompt!, [...train, ...calibration], situation.prompt);
   return { record: { ...record, diagnosis, copies }, prompt };

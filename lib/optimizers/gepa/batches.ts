@@ -6,7 +6,8 @@ import type { Search } from "../optimizer.ts";
  * the end of the shuffle backwards, so it may hold an item twice.
  */
 export function epochBatch<T>(items: readonly T[], size: number, iteration: number, random: Search["random"]): T[] {
-  const batches = Math.ceil(items.length / size), start = (iteration - 1) % batches * size;
+  const batches = Math.ceil(items.length / size);
+  const start = (iteration - 1) % batches * size;
   const order = sample(items, items.length, random("epoch", Math.floor((iteration - 1) / batches)));
   return Array.from({ length: size }, (_, i) => order[start + i] ?? order.at(-1 - (start + i) % items.length)!);
 }

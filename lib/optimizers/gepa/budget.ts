@@ -7,6 +7,7 @@ export type GepaBudget = keyof typeof BREADTH | number;
 /** The evaluations in a budget, as DSPy 3.3 counts them for so many tunable prompts and calibration examples. */
 export function evaluationsIn(budget: GepaBudget, nodes: number, calibration: number): number {
   if (typeof budget === "number") return budget;
-  const n = BREADTH[budget], trials = Math.floor(Math.max(4 * nodes * Math.log2(n), 1.5 * n));
+  const n = BREADTH[budget];
+  const trials = Math.floor(Math.max(4 * nodes * Math.log2(n), 1.5 * n));
   return 5 * n + 35 * trials + (Math.floor((trials + 1) / 5) + 2) * calibration;
 }

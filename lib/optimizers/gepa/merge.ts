@@ -22,7 +22,8 @@ interface Merger {
 /** Each accepted rewrite earns a merge, until `cap` have been accepted. One is tried only straight after a rewrite. */
 export function isMergeDue({ steps }: History, cap: number): boolean {
   const searches = steps.filter(({ kind }) => kind === "search");
-  let earned = 0, made = 0;
+  let earned = 0;
+  let made = 0;
   for (const step of searches.filter(({ accepted }) => accepted.length > 0)) {
     if (isMerge(step)) made++;
     else if (made < cap) earned++;
@@ -39,7 +40,8 @@ function isMerge({ parents }: Step): boolean {
 export async function merge(search: Iteration): Promise<boolean> {
   const { history, iteration, step } = search;
   const random = search.random("merge", iteration);
-  const [ways] = sample(mergers(search), 1, random), scores = (id: number) => history.calibrations.get(id)!;
+  const [ways] = sample(mergers(search), 1, random);
+  const scores = (id: number) => history.calibrations.get(id)!;
   if (!ways) return false;
   const { pair, ancestor, prompts } = weightedChoice(ways, ({ ancestor }) => meanOf(scores(ancestor)), random);
   const child = search.admit(prompts, pair);
@@ -59,7 +61,8 @@ export async function merge(search: Iteration): Promise<boolean> {
 
 /** For each pair of survivors that can be merged, the ways to do so that have not been tried. */
 export function mergers({ history, random }: Pick<Search, "history" | "random">): Merger[][] {
-  const { candidates, calibrations, steps } = history, mean = (id: number) => meanOf(calibrations.get(id)!);
+  const { candidates, calibrations, steps } = history;
+  const mean = (id: number) => meanOf(calibrations.get(id)!);
   const lineages: Set<number>[] = [];
   for (const { parents } of candidates) lineages.push(new Set(parents.flatMap((id) => [id, ...lineages[id]])));
   const tried = new Set(
@@ -72,7 +75,9 @@ export function mergers({ history, random }: Pick<Search, "history" | "random">)
     pool.slice(i + 1).map((y) => {
       const shared = paired(calibrations.get(x)!.outcomes, calibrations.get(y)!.outcomes);
       if (lineages[y].has(x) || shared.length < MERGE_TRIAL) return [];
-      const lead = mean(x) - mean(y), a = candidates[x].prompts, b = candidates[y].prompts;
+      const lead = mean(x) - mean(y);
+      const a = candidates[x].prompts;
+      const b = candidates[y].prompts;
       // A pair always tosses the same coin, so that it cannot be merged again just for another toss.
       const prefersFirst = (node: string) => Math.abs(lead) > TOLERANCE ? lead > 0 : random("tie", x, y, node)() < 0.5;
       return [...lineages[x].intersection(lineages[y])].flatMap((ancestor): Merger[] => {
@@ -86,7 +91,8 @@ export function mergers({ history, random }: Pick<Search, "history" | "random">)
 
 /** Each node takes the change that was made to it. There must be a node that just one side has changed. */
 function combine(base: Prompts, a: Prompts, b: Prompts, prefersFirst: (node: string) => boolean): Prompts | undefined {
-  const nodes = Object.keys(base), keeps = (side: Prompts, node: string) => side[node] === base[node];
+  const nodes = Object.keys(base);
+  const keeps = (side: Prompts, node: string) => side[node] === base[node];
   if (nodes.every((node) => keeps(a, node) === keeps(b, node))) return undefined;
   const takesFirst = (node: string) => keeps(b, node) || !keeps(a, node) && prefersFirst(node);
   return Object.fromEntries(nodes.map((node) => [node, (takesFirst(node) ? a : b)[node]]));

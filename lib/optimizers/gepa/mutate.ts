@@ -36,8 +36,8 @@ export async function mutate(search: Iteration, settings: MutationSettings): Pro
   const before = await search.evaluate(parent, batch, "gepa", iteration);
   step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
 
-  const node = nextNode(history, parent.id),
-    evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
+  const node = nextNode(history, parent.id);
+  const evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
   if (evidence.every(isSuccess)) return search.note("The parent's batch gave no failure to reflect on.");
   const { temperature, maxTokens, maxWords } = settings;
   const brief = { ...briefOf(search, parent, node), maxWords };
@@ -61,7 +61,8 @@ export async function mutate(search: Iteration, settings: MutationSettings): Pro
  * furthest of its parents stands.
  */
 export function nextNode({ steps, candidates }: History, candidate: number): string {
-  const nodes = Object.keys(candidates[0].prompts), turns = new Map<number, number>();
+  const nodes = Object.keys(candidates[0].prompts);
+  const turns = new Map<number, number>();
   const turn = (id: number) => turns.get(id) ?? 0;
   for (const { parents, reflections, accepted } of steps) {
     if (reflections.length > 0) turns.set(parents[0], (turn(parents[0]) + 1) % nodes.length);

@@ -32,10 +32,12 @@ export function asClaim(text: string): string {
  */
 export function applyEdits(brief: Brief, { revisions, addition }: Edits, allowance: EditBudget): Edited {
   let lines = brief.prompt.split("\n");
-  const places = [...lines.keys()].filter((i) => lines[i].trim() !== ""), edited = new Set<number>();
+  const places = [...lines.keys()].filter((i) => lines[i].trim() !== "");
+  const edited = new Set<number>();
   const refused: string[] = [];
   const attempt = (name: string, place: number, text: string, obstacle: string | false) => {
-    const claim = asClaim(text), next = lines.toSpliced(place, 1, claim);
+    const claim = asClaim(text);
+    const next = lines.toSpliced(place, 1, claim);
     if (claim === asClaim(lines[place] ?? "")) return;
     const fault = obstacle || claim === "" && "It is empty." ||
       lines.some((line) => asClaim(line) === claim) && "It repeats a claim." || objection(next.join("\n"), brief);
@@ -44,7 +46,8 @@ export function applyEdits(brief: Brief, { revisions, addition }: Edits, allowan
     edited.add(place);
   };
   for (const { claim, text } of revisions) {
-    const place = places[claim - 1], name = `Claim ${claim}`;
+    const place = places[claim - 1];
+    const name = `Claim ${claim}`;
     const spent = edited.size >= allowance.revisions && "The edit budget is spent.";
     if (place === undefined) refused.push(`${name}: There is no such claim.`);
     else attempt(name, place, text, edited.has(place) ? "It was revised already." : spent);

@@ -21,6 +21,7 @@ export function consult<T>(
   { search, temperature, maxTokens }: Context,
   question: NodeQuestion<T>,
 ): Promise<JsonAnswer<T>> {
-  const { purpose, node } = question, labels = [purpose, search.iteration, node, ...question.labels ?? []];
+  const { purpose, node } = question;
+  const labels = [purpose, search.iteration, node, ...question.labels ?? []];
   return askJson({ reflector: search.reflector, node, temperature, maxTokens, labels }, question);
 }

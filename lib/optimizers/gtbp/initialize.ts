@@ -28,11 +28,12 @@ export async function initialize(
   seed: Prompts,
   { claims: count, batch, reference }: Start,
 ): Promise<{ prompts: Prompts; answers: JsonAnswer<string>[] }> {
-  const { search } = context,
-    prompts = { ...seed },
-    subjects = Object.keys(seed).map((node) => nodeBriefOf(context, seed, node));
+  const { search } = context;
+  const prompts = { ...seed };
+  const subjects = Object.keys(seed).map((node) => nodeBriefOf(context, seed, node));
   const ask = async (subject: typeof subjects[number], question: Pick<NodeQuestion<unknown>, "evidence" | "write">) => {
-    const { name: node } = subject, prompt = seed[node];
+    const { name: node } = subject;
+    const prompt = seed[node];
     const { record, value, lost } = await consult(context, {
       purpose: "start",
       node,
@@ -44,7 +45,8 @@ export async function initialize(
     const kept = claimsOf(prompt).filter((line) =>
       placeholders(line).some((name) => subject.placeholders.includes(name))
     );
-    const written: string[] = [], refused: string[] = [];
+    const written: string[] = [];
+    const refused: string[] = [];
     for (const [i, claim] of [...new Set(value.claims.map(asClaim))].filter(Boolean).entries()) {
       const fault = i >= count
         ? `Only ${count} were asked for.`

@@ -18,7 +18,8 @@ export function nodeBriefOf(
   prompts: Prompts,
   name: string,
 ): NodeBrief {
-  const part = nodes[name], prompt = part.kind === "tunable" ? prompts[name] : part.prompt;
+  const part = nodes[name];
+  const prompt = part.kind === "tunable" ? prompts[name] : part.prompt;
   return { ...part, name, prompt, maxWords, task: description, isOutput: name === Object.keys(nodes).at(-1) };
 }
 
@@ -33,7 +34,8 @@ export function tripleOf(
   { example, outcome, targets }: Passage,
   input: string,
 ): Observation {
-  const { text, finish } = outcome.trace[name], target = targets[name] ?? "";
+  const { text, finish } = outcome.trace[name];
+  const target = targets[name] ?? "";
   return {
     example: { ...example, input },
     output: `${isOutput ? outputText(outcome) : text}${finish === "length" ? " [cut off by the token limit]" : ""}`,

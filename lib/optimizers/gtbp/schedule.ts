@@ -18,6 +18,7 @@ export interface EditBudget {
 
 /** The allowance of an iteration, counted from 1. An addition is charged once, so it may leave no revision. */
 export function allowance({ edits, addEvery, decayEvery }: Schedule, iteration: number): EditBudget {
-  const budget = Math.max(1, edits - Math.floor((iteration - 1) / decayEvery)), add = iteration % addEvery === 0;
+  const budget = Math.max(1, edits - Math.floor((iteration - 1) / decayEvery));
+  const add = iteration % addEvery === 0;
   return { budget, add, revisions: budget - Number(add) };
 }

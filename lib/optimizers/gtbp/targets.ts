@@ -20,13 +20,17 @@ export interface Propagated extends Passage {
  * whose several targets cannot be merged, gets no target.
  */
 export async function propagate(context: Context, prompts: Prompts, passage: Passage): Promise<Propagated> {
-  const { search } = context, { example, outcome } = passage, outputs = textsOf(outcome.trace);
-  const names = Object.keys(search.nodes), targets = { ...passage.targets };
+  const { search } = context;
+  const { example, outcome } = passage;
+  const outputs = textsOf(outcome.trace);
+  const names = Object.keys(search.nodes);
+  const targets = { ...passage.targets };
   const asked = new Map<string, Promise<Partial<Record<string, string | null>> | undefined>>();
   const answers = new Map(names.toReversed().map((name): [string, JsonAnswer<unknown>[]] => [name, []]));
 
   const visit = async (node: string) => {
-    const subject = nodeBriefOf(context, prompts, node), wishes = new Map<string, string>();
+    const subject = nodeBriefOf(context, prompts, node);
+    const wishes = new Map<string, string>();
     for (const successor of successors(search.nodes, node)) {
       const wish = (await asked.get(successor))?.[node]?.trim();
       if (wish) wishes.set(successor, wish);
@@ -36,13 +40,15 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
       input: string,
       question: Pick<NodeQuestion<T>, "write" | "wanted" | "accepted">,
     ) => {
-      const evidence = [tripleOf(subject, { ...passage, targets }, input)], labels = [example.id, label];
+      const evidence = [tripleOf(subject, { ...passage, targets }, input)];
+      const labels = [example.id, label];
       const answer = await consult(context, { purpose: "target", node, labels, evidence, ...question });
       answers.get(node)!.push(answer);
       return answer.value;
     };
 
-    const [first, ...others] = wishes.values(), merged = z.object({ target: z.string().trim().min(1) });
+    const [first, ...others] = wishes.values();
+    const merged = z.object({ target: z.string().trim().min(1) });
     const target = others.every((other) => isSame(other, first)) ? first : (await ask(
       "merge",
       search.inputOf(node, example, outcome),

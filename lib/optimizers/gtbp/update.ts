@@ -21,7 +21,8 @@ export async function update(
   passages: readonly Passage[],
   allowance: EditBudget,
 ): Promise<JsonAnswer<Edited>> {
-  const subject = nodeBriefOf(context, prompts, node), prompt = prompts[node];
+  const subject = nodeBriefOf(context, prompts, node);
+  const prompt = prompts[node];
   const claim = z.literal(claimsOf(prompt).map((_, i) => i + 1));
   const { record, value, lost } = await consult(context, {
     purpose: "rewrite",

@@ -47,7 +47,8 @@ export class BlockCalibrator {
 
   /** Takes a candidate's calibration as far as a mark, asking only for what it lacks. */
   async run(candidate: Candidate, mark: number = Infinity): Promise<Evaluation> {
-    const { search } = this, { id } = candidate;
+    const { search } = this;
+    const { id } = candidate;
     const earlier = this.#latest.get(id) ?? search.history.calibrations.get(id);
     const asked = new Set(earlier?.outcomes.map(({ example }) => example));
     const rest = this.#order.slice(0, mark).filter(({ id }) => !asked.has(id));
@@ -71,9 +72,11 @@ export class BlockCalibrator {
    * equal scores from looking like certainty, and the error vanishes as the examples run out.
    */
   leadOf(runner: Evaluation, rival: Evaluation): Lead {
-    const leads = paired(rival.outcomes, runner.outcomes).map(([a, b]) => b.score - a.score), n = leads.length;
+    const leads = paired(rival.outcomes, runner.outcomes).map(([a, b]) => b.score - a.score);
+    const n = leads.length;
     if (n === 0) return { lead: 0, z: 0 };
-    const { parent, child } = compare(rival, runner, this.search.metric), lead = child! - parent!;
+    const { parent, child } = compare(rival, runner, this.search.metric);
+    const lead = child! - parent!;
     const variance = (sum(leads.map((x) => x * x)) - sum(leads) ** 2 / n + 0.5) / n;
     return { lead, z: (lead - MARGIN) / Math.sqrt(variance * (1 / n - 1 / this.#order.length)) };
   }

@@ -50,8 +50,8 @@ export function labelled(
   examples: readonly Example[],
 ): Promise<(Demonstration | undefined)[]> {
   return Promise.all(examples.map(async (example) => {
-    const reply = await labelledReply(example, search.metric),
-      input = search.inputOf(node, example) || inputText(example.input);
+    const reply = await labelledReply(example, search.metric);
+    const input = search.inputOf(node, example) || inputText(example.input);
     return reply === undefined ? undefined : { id: example.id, input, reply };
   }));
 }
@@ -73,8 +73,11 @@ const call = z.strictObject({ name: z.string(), arguments: z.record(z.string(), 
 export async function labelledReply(example: Example, metric: Metric): Promise<string | undefined> {
   const { target } = example;
   if (target === undefined) return undefined;
-  const { answer, shares } = Object(target), core = answer ?? shares ?? target;
-  const items = [core].flat(), first = targetText(items[0]), whole = targetText(core);
+  const { answer, shares } = Object(target);
+  const core = answer ?? shares ?? target;
+  const items = [core].flat();
+  const first = targetText(items[0]);
+  const whole = targetText(core);
   const forms = [first, items.map(targetText).join(", "), whole, targetText(target), `\\boxed{${first}}`];
   for (const form of new Set(forms)) if (await isRight(form, example, metric)) return form;
   const { data: wanted } = call.safeParse(items[0]);

@@ -4,7 +4,8 @@ import type { Evaluation } from "../step.ts";
 
 /** The calibrations that no other dominates. Equal ones do not dominate each other, so both stay. */
 export function paretoFront(calibrations: Iterable<Evaluation>): Evaluation[] {
-  const pool = [...calibrations].filter(({ status }) => status !== "dropped"), rows = scoreRows(pool);
+  const pool = [...calibrations].filter(({ status }) => status !== "dropped");
+  const rows = scoreRows(pool);
   const front = pool.filter((_, i) => !rows.some((rival) => dominates(rival, rows[i])));
   return front.length > 0 ? front : pool; // With scores missing, dominance can run in a circle.
 }

@@ -13,7 +13,8 @@ export function nodeInTurn({ prompts }: Candidate, iteration: number): string {
 
 /** What the reflector is told of a node. In a workflow, that includes its place there. */
 export function briefOf({ description, nodes }: Search, { prompts }: Candidate, node: string): Brief {
-  const names = Object.keys(nodes), { placeholders, description: own } = nodes[node];
+  const names = Object.keys(nodes);
+  const { placeholders, description: own } = nodes[node];
   if (names.length === 1) return { description: description ?? own, placeholders, prompt: prompts[node] };
   const place = node === names.at(-1) ? "which gives the final answer" : "whose reply goes to a later step";
   const sentences = [description, `This is the step "${node}" of a workflow, ${place}.`, own];

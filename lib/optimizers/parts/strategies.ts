@@ -40,7 +40,8 @@ export interface Strategy {
 
 /** Of the children that beat the parent on their own group: the highest score, then the largest gain, then the first. */
 const byOwnGroup: ChildSelector = async (children, selecting) => {
-  const trials = await selecting.trials(children), lead = (x: number) => Math.abs(x) > TOLERANCE ? x : 0;
+  const trials = await selecting.trials(children);
+  const lead = (x: number) => Math.abs(x) > TOLERANCE ? x : 0;
   const [winner] = trials.filter(({ passed }) => passed)
     .sort((a, b) => lead(b.child! - a.child!) || lead(a.parent! - b.parent!));
   return children[trials.indexOf(winner)];

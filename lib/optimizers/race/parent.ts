@@ -30,7 +30,9 @@ export function memoOf({ memo, history: { chosen } }: Search): Memo {
  * less likely that is.
  */
 export function chooseParent({ history, iteration, random }: Search, { best, misses, rising }: Memo): Candidate {
-  const { candidates, calibrations, steps } = history, draw = random("parent", iteration), depths: number[] = [];
+  const { candidates, calibrations, steps } = history;
+  const draw = random("parent", iteration);
+  const depths: number[] = [];
   if (rising !== undefined) return candidates[rising];
   for (const { id, parents: [parent] } of candidates) depths[id] = parent === undefined ? 0 : depths[parent] + 1;
   if (misses < PATIENCE || draw() * depths[best] ** 2 >= 1) return candidates[best];

@@ -24,14 +24,18 @@ export async function invent(
   { temperature, maxTokens }: ReflectorSettings,
   index: number,
 ): Promise<{ example?: Example; records: Reflection[] }> {
-  const { train, reflector, history, description } = search, { prompts } = history.candidates[0];
-  const samples = sample(train, SAMPLES, search.random("samples", index)), model = samples.at(-1)!;
+  const { train, reflector, history, description } = search;
+  const { prompts } = history.candidates[0];
+  const samples = sample(train, SAMPLES, search.random("samples", index));
+  const model = samples.at(-1)!;
   const shape = shapeOf({ input: model.input, target: model.target }, train) as z.ZodType<Partial<Example>>;
   const task = [
     `An assistant has this task:\n${fenced([description, ...Object.values(prompts)].filter(Boolean).join("\n\n"))}`,
     `Here are real examples of it, with the right answer as "target":\n${samples.map(json).join("\n")}`,
   ];
-  const records: Reflection[] = [], complaints: string[] = [], evidence = samples.map(({ id }) => id);
+  const records: Reflection[] = [];
+  const complaints: string[] = [];
+  const evidence = samples.map(({ id }) => id);
 
   for (let attempt = 0; attempt < TRIES; attempt++) {
     const asking = { reflector, node: Object.keys(prompts).at(-1)!, maxTokens, labels: ["synthetic", index, attempt] };

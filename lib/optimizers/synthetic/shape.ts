@@ -20,7 +20,8 @@ export function shapeOf(value: unknown, peers: readonly unknown[]): z.ZodType {
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
     return z.object(Object.fromEntries(entries.map(([key, item]) => [key, shapeOf(item, field(key))])));
   }
-  const texts = peers.filter((peer) => typeof peer === "string"), labels = [...new Set(texts)].sort();
+  const texts = peers.filter((peer) => typeof peer === "string");
+  const labels = [...new Set(texts)].sort();
   const few = labels.length > 0 && labels.length <= Math.min(MOST_LABELS, texts.length / 2);
   return few && labels.every(({ length }) => length <= 80) ? z.enum(labels) : z.string();
 }

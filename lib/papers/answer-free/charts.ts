@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { ColumnTable } from "arquero";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
-import type { Caption } from "../../charts/caption.ts";
+import { type Caption, checkCaption } from "../../charts/caption.ts";
 import {
   CENTRED,
   COLORS,
@@ -31,8 +31,8 @@ function chosen<Row extends Contrast>(
   contrasts: readonly string[] | undefined,
   ...more: (keyof Row & string)[]
 ): Row[] {
-  const rows = rowsOf<Row>(table, "contrast", "mode", "model", "dataset", "gain", ...more),
-    known = distinct(rows, "contrast");
+  const rows = rowsOf<Row>(table, "contrast", "mode", "model", "dataset", "gain", ...more);
+  const known = distinct(rows, "contrast");
   const unknown = contrasts?.find((name) => !known.includes(name));
   if (unknown) throw new RangeError(`The table has no contrast "${unknown}": it has ${known.join(", ")}`);
   return (contrasts ?? known).flatMap((name) => rows.filter(({ contrast }) => contrast === name));
@@ -69,13 +69,16 @@ const SQUARE = { width: 390, height: 380, marginLeft: 56, marginRight: 16, margi
 /** Each model and dataset as a point against the line of no change: the paper's Figures 2 and 4. */
 export function identityChart(
   table: ColumnTable,
-  { contrasts = ["rewrite vs original"], source, title = "Accuracy under two conditions" }: Choice = {},
+  options: Choice = {},
 ): Figure {
-  const rows = chosen(table, contrasts, "baseline", "score"),
-    by = distinct(rows, "dataset").length > 1 ? "dataset" : "model";
-  const legend = keysFor(distinct(rows, by)),
-    top = Math.min(100, 10 * Math.ceil(Math.max(...rows.flatMap((row) => [row.baseline, row.score])) / 10 + 0.1));
-  const axis = { ...CENTRED, domain: [0, top], grid: true, ticks: 5, inset: 6 }, groups = facets(rows);
+  checkCaption("identityChart()", options, ["contrasts"]);
+  const { contrasts = ["rewrite vs original"], source, title = "Accuracy under two conditions" } = options;
+  const rows = chosen(table, contrasts, "baseline", "score");
+  const by = distinct(rows, "dataset").length > 1 ? "dataset" : "model";
+  const legend = keysFor(distinct(rows, by));
+  const top = Math.min(100, 10 * Math.ceil(Math.max(...rows.flatMap((row) => [row.baseline, row.score])) / 10 + 0.1));
+  const axis = { ...CENTRED, domain: [0, top], grid: true, ticks: 5, inset: 6 };
+  const groups = facets(rows);
   const panels = groups.map(([title, own]): Panel => {
     const [first, second] = own[0].contrast.split(" vs ");
     return {
@@ -109,6 +112,7 @@ export function violinChart(
   table: ColumnTable,
   options: Choice & { by?: "dataset" | "model" | "contrast"; column?: "gain" | "score" } = {},
 ): Figure {
+  checkCaption("violinChart()", options, ["contrasts", "by", "column"]);
   const {
     contrasts = ["rewrite vs original+afc"],
     by = "dataset",
@@ -116,15 +120,15 @@ export function violinChart(
     source,
     title = `Spread by ${by}`,
   } = options;
-  const rows = chosen(table, contrasts, by, column),
-    names = distinct(rows, by),
-    groups = facets(rows, by !== "contrast");
-  const domain = domainWithZero(rows.map((row) => row[column])),
-    labels = 12 + widest(names);
+  const rows = chosen(table, contrasts, by, column);
+  const names = distinct(rows, by);
+  const groups = facets(rows, by !== "contrast");
+  const domain = domainWithZero(rows.map((row) => row[column]));
+  const labels = 12 + widest(names);
   const write = (value: number) => column === "gain" ? points(value / 100) : value.toFixed(1);
   const panels = groups.map(([title, own], place): Panel => {
-    const marginLeft = place % 2 === 0 ? labels : 8,
-      room = Math.max(groups.length > 1 ? 300 : 460, textWidth(title, 14));
+    const marginLeft = place % 2 === 0 ? labels : 8;
+    const room = Math.max(groups.length > 1 ? 300 : 460, textWidth(title, 14));
     const marks = names.map((name, y) => {
       const values = own.filter((row) => row[by] === name).map((row) => row[column]);
       return values.length === 0 ? [] : [
@@ -142,8 +146,13 @@ export function violinChart(
       ];
     });
     return {
-      ...{ title, width: marginLeft + room + 56, height: 28 * names.length + 50 },
-      ...{ marginLeft, marginRight: 56, marginTop: 4, marginBottom: 42 },
+      title,
+      width: marginLeft + room + 56,
+      height: 28 * names.length + 50,
+      marginLeft,
+      marginRight: 56,
+      marginTop: 4,
+      marginBottom: 42,
       x: {
         ...CENTRED,
         domain,
@@ -166,10 +175,13 @@ export function violinChart(
 }
 
 /** The rewrite's gain against its change in alignment with the context: the paper's Figure 8. */
-export function alignmentChart(table: ColumnTable, { source, title = "Gain against alignment" }: Caption = {}): Figure {
+export function alignmentChart(table: ColumnTable, options: Caption = {}): Figure {
+  checkCaption("alignmentChart()", options);
+  const { source, title = "Gain against alignment" } = options;
   const rows = chosen(table, ["rewrite vs original"], "alignment").filter(({ alignment }) => alignment !== null);
   if (rows.length === 0) throw new RangeError("The table has no alignment: give the experiment an 'embedder'");
-  const legend = keysFor(distinct(rows, "dataset")), groups = facets(rows, false);
+  const legend = keysFor(distinct(rows, "dataset"));
+  const groups = facets(rows, false);
   const x = {
     ...CENTRED,
     ticks: 6,
@@ -185,7 +197,10 @@ export function alignmentChart(table: ColumnTable, { source, title = "Gain again
   const panels = groups.map(([mode, own]): Panel => {
     const { bothRose, r } = agreement(own);
     return {
-      ...{ ...SQUARE, marginLeft: 64, x, y },
+      ...SQUARE,
+      marginLeft: 64,
+      x,
+      y,
       ...groups.length === 1 && { width: 620, height: 440 },
       title: `${mode}: both rose in ${bothRose} of ${own.length}${correlationSuffix(r)}`,
       marks: [
@@ -203,8 +218,10 @@ export function alignmentChart(table: ColumnTable, { source, title = "Gain again
 /** Each contrast with its paired 95% interval, in a panel for each model and mode. */
 export function contrastChart(
   table: ColumnTable,
-  { contrasts, source, title = "Differences, with paired 95% intervals" }: Choice = {},
+  options: Choice = {},
 ): Figure {
+  checkCaption("contrastChart()", options, ["contrasts"]);
+  const { contrasts, source, title = "Differences, with paired 95% intervals" } = options;
   const rows = chosen<Contrast & IntervalRow>(table, contrasts, "low", "high", "holm")
     .map((row) => ({ ...row, name: `${row.contrast}, ${row.dataset}`, panel: `${row.model}, ${row.mode}` }))
     .toSorted((a, b) => a.panel.localeCompare(b.panel, "en"));

@@ -31,8 +31,8 @@ export function posed(
   task: Task,
   questions: readonly { example: Example; texts: Texts }[],
 ): { task: Task; examples: Example[] } {
-  const own = asMetric(task.metric),
-    asked = new Map(questions.map(({ example, texts }) => [example.id, texts.question]));
+  const own = asMetric(task.metric);
+  const asked = new Map(questions.map(({ example, texts }) => [example.id, texts.question]));
   const single = condition === "single-call";
   const metric: Metric = {
     ...own,

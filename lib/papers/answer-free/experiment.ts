@@ -33,7 +33,8 @@ export async function experiment(work: Work): Promise<Finding[]> {
 
 async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batch> {
   const { session, seed, rewriter, judge, temperature, maxTokens, filter } = work;
-  const { task, examples } = work.datasets[dataset], label = `${dataset}, ${mode}`;
+  const { task, examples } = work.datasets[dataset];
+  const label = `${dataset}, ${mode}`;
   const asking = (model: Model): Rewriters["judge"] => ({
     ask: (request, role) => session.ask(model, request, `${seed}/${role}`),
   });

@@ -7,9 +7,9 @@ import { authorship } from "./views.ts";
 
 /** The answer-free-context paper's figures: from its own points where it has them, and all from an experiment's. */
 export async function afcFigures(findings: Findings): Promise<Record<string, Figure>> {
-  const { source, contrasts: theirs, headline } = await afcPaper(),
-    own = contrastTable(findings),
-    ours = { source: authorship(findings) };
+  const { source, contrasts: theirs, headline } = await afcPaper();
+  const own = contrastTable(findings);
+  const ours = { source: authorship(findings) };
   const contrasts = ["original+context vs original", "original+afc vs original", "rewrite vs original"];
   const further = [
     "rewrite vs original",

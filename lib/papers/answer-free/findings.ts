@@ -42,25 +42,32 @@ export interface Findings {
 }
 
 const FILE = "rewriting.json";
-const text = z.string(), leak = z.boolean().nullable();
+const text = z.string();
+const leak = z.boolean().nullable();
 const answered = <T>(value: z.ZodType<T>) => z.record(text, z.partialRecord(z.enum(Object.keys(CONDITIONS)), value));
 const schema = z.object({
-  ...{ format: z.literal(1), rewriter: text, judge: text, embedder: text.optional(), models: z.array(text) },
+  format: z.literal(1),
+  rewriter: text,
+  judge: text,
+  embedder: text.optional(),
+  models: z.array(text),
   spent: spendingSchema,
   questions: z.array(z.object({
-    ...{ dataset: text, mode: z.enum(MODES), id: text, cluster: z.int(), fate: z.enum(FATES) },
+    dataset: text,
+    mode: z.enum(MODES),
+    id: text,
+    cluster: z.int(),
+    fate: z.enum(FATES),
     review: reviewSchema.optional(),
     leaks: z.object({ context: leak, answerFree: leak, rewrite: leak }),
     alignment: z.number().optional(),
     scores: answered(z.number().nullable()),
     texts: z.object({
-      ...{
-        question: text,
-        context: text,
-        answers: z.array(text),
-        answerFree: text.optional(),
-        failure: text.optional(),
-      },
+      question: text,
+      context: text,
+      answers: z.array(text),
+      answerFree: text.optional(),
+      failure: text.optional(),
       rewritten: z.object({ question: text, answer: text, explanation: text }).optional(),
       replies: answered(text),
     }).optional(),

@@ -30,9 +30,9 @@ export async function afcPaper(): Promise<AfcPaper> {
     rows.find((row) => row.model === model && row.dataset === dataset)!;
   const contrast = (name: string, scores: Point[], baselines: Point[], aligned = false) =>
     scores.map((point): Contrast => {
-      const { rewriter, model, dataset } = point,
-        score = 100 * point.accuracy,
-        baseline = 100 * twinIn(baselines, point).accuracy;
+      const { rewriter, model, dataset } = point;
+      const score = 100 * point.accuracy;
+      const baseline = 100 * twinIn(baselines, point).accuracy;
       const alignment = aligned ? twinIn(similarities, point).cosine_similarity_change : null;
       return {
         contrast: name,

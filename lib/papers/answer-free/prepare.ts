@@ -42,7 +42,8 @@ export function questionOf({ id, input, target }: Example): Question {
 
 /** Takes the answer out of the context, rewrites the question from what is left, and has the judge review that. */
 export async function prepare(rewriters: Rewriters, given: Question, mode: Mode, filter: Filter): Promise<Prepared> {
-  const { question, context, answers } = given, gold = mode === "answer-aware" ? answers[0] : undefined;
+  const { question, context, answers } = given;
+  const gold = mode === "answer-aware" ? answers[0] : undefined;
   const made: Omit<Prepared, "leaks"> = { fate: "failed" };
   try {
     made.answerFree = await removeAnswer(rewriters, question, context, gold);

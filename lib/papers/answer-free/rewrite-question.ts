@@ -65,8 +65,8 @@ export async function rewriteQuestion(
 ): Promise<RewrittenQuestion> {
   const { data, error } = callSchema.safeParse({ question, passages, ...options }, NEAREST);
   if (error) throw new TypeError(`Cannot rewrite the question:\n${z.prettifyError(error)}`);
-  const { model, judge = model, signal, filter, temperature, maxTokens } = data,
-    background = passages.join("\n\n").trim();
+  const { model, judge = model, signal, filter, temperature, maxTokens } = data;
+  const background = passages.join("\n\n").trim();
   if (background === "") return { question, fate: "failed", failure: "There is no passage to rewrite it from." };
   const asking = (model: Model): Rewriters["judge"] => ({ ask: (request) => adopted(model).chat(request, { signal }) });
   const rewriters = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };

@@ -39,13 +39,17 @@ export class StageFailed extends Error {
   declare cause: ModelError | undefined;
 }
 
-const text = z.string().trim().min(1), grade = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+const text = z.string().trim().min(1);
+const grade = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
 const ratings = z.object({ clarity: grade, difficulty: grade, groundedness: grade, giveaway: grade });
 const checks = { answerCorrect: z.boolean(), explanationCorrect: z.boolean() };
 
 /** Checks a review. */
 export const reviewSchema: z.ZodType<Review> = z.object({
-  ...{ original: ratings, rewrite: ratings, questionSimilarity: grade, answerSimilarity: grade.optional() },
+  original: ratings,
+  rewrite: ratings,
+  questionSimilarity: grade,
+  answerSimilarity: grade.optional(),
   ...checks,
 });
 

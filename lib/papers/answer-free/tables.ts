@@ -6,6 +6,7 @@ import { TOLERANCE } from "../../metrics/metric.ts";
 import type { Outcome } from "../../program/outcome.ts";
 import { verdict } from "../../run/verdict.ts";
 import { seeded } from "../../statistics/random.ts";
+import { checkOptions } from "../../text/options.ts";
 import type { Condition } from "./conditions.ts";
 import { FATES } from "./filter.ts";
 import type { Finding, Findings } from "./findings.ts";
@@ -46,15 +47,18 @@ function batchesOf(questions: readonly Finding[]): Finding[][] {
  */
 export function contrastTable(
   { questions, rewriter, models }: Findings,
-  { common = false }: { common?: boolean } = {},
+  options: { common?: boolean } = {},
 ): ColumnTable {
+  checkOptions("contrastTable()", options, ["common"]);
+  const { common = false } = options;
   const key = ({ dataset, id }: Finding) => JSON.stringify([dataset, id]);
   const lost = new Set(questions.filter(({ fate }) => fate !== "kept").map(key));
   const batches = batchesOf(questions.filter((finding) => common ? !lost.has(key(finding)) : finding.fate === "kept"));
   const rows = PAIRS.flatMap(([first, second]) =>
     batches.flatMap((batch) =>
       models.map((model) => {
-        const [{ mode, dataset }] = batch, alignment = meanOf(batch.map(({ alignment }) => alignment));
+        const [{ mode, dataset }] = batch;
+        const alignment = meanOf(batch.map(({ alignment }) => alignment));
         const figures = compared(batch, model, first, second);
         return { contrast: `${first} vs ${second}`, rewriter, mode, model, dataset, ...figures, alignment };
       })
@@ -72,8 +76,13 @@ function compared(batch: readonly Finding[], model: string, first: Condition, se
     });
   const { n, seed: baseline, best: score, gain, low, high, p = null } = verdict({
     examples: batch.map(({ id, cluster }) => ({ id, input: `${cluster}` })),
-    ...{ seed: [pass(second)], best: [pass(first)], metric: {}, random: seeded("bootstrap") },
-    ...{ candidate: 1, look: 1, calibrationGain: null },
+    seed: [pass(second)],
+    best: [pass(first)],
+    metric: {},
+    random: seeded("bootstrap"),
+    candidate: 1,
+    look: 1,
+    calibrationGain: null,
   });
   return { n, ...inPercent({ baseline, score, gain, low, high }), p };
 }
@@ -86,14 +95,20 @@ export function contrastMeans(contrasts: ColumnTable): ColumnTable {
   const rows = rowsOf<Contrast>(contrasts, "contrast", "rewriter", "mode", "baseline", "score", "gain", "alignment");
   const groups = Map.groupBy(rows, ({ contrast, rewriter, mode }) => JSON.stringify([contrast, rewriter, mode]));
   return from([...groups.values()].map((points) => {
-    const [{ contrast, rewriter, mode }] = points,
-      count = (holds: (row: Contrast) => boolean) => points.filter(holds).length;
+    const [{ contrast, rewriter, mode }] = points;
+    const count = (holds: (row: Contrast) => boolean) => points.filter(holds).length;
     const mean = (column: "baseline" | "score" | "gain") => meanOf(points.map((row) => row[column]));
     const aligned = contrast === "rewrite vs original" && points.some(({ alignment }) => alignment !== null);
     return {
-      ...{ contrast, rewriter, mode, points: points.length },
-      ...{ baseline: mean("baseline"), score: mean("score"), gain: mean("gain") },
-      ...{ rose: count(({ gain }) => gain > TOLERANCE), fell: count(({ gain }) => gain < -TOLERANCE) },
+      contrast,
+      rewriter,
+      mode,
+      points: points.length,
+      baseline: mean("baseline"),
+      score: mean("score"),
+      gain: mean("gain"),
+      rose: count(({ gain }) => gain > TOLERANCE),
+      fell: count(({ gain }) => gain < -TOLERANCE),
       ...aligned ? agreement(points) : { bothRose: null, r: null },
     };
   }));
@@ -109,7 +124,8 @@ export function agreement(points: Contrast[]): { bothRose: number; r: number | n
 export function fateTable({ questions }: Findings): ColumnTable {
   return from(
     batchesOf(questions).map((batch) => {
-      const [{ dataset, mode }] = batch, reviews = batch.flatMap(({ review }) => review ?? []);
+      const [{ dataset, mode }] = batch;
+      const reviews = batch.flatMap(({ review }) => review ?? []);
       const fates = FATES.map((fate) => [fate, batch.filter((finding) => finding.fate === fate).length]);
       const changes = (["clarity", "difficulty", "groundedness", "giveaway"] as const)
         .map((name) => [name, meanOf(reviews.map(({ original, rewrite }) => rewrite[name] - original[name]))]);
@@ -127,10 +143,15 @@ export function leakTable({ questions }: Findings): ColumnTable {
   return from(
     batchesOf(questions).flatMap((batch) =>
       (["context", "answerFree", "rewrite"] as const).map((text) => {
-        const [{ dataset, mode }] = batch, checked = batch.filter(({ leaks }) => leaks[text] !== null);
+        const [{ dataset, mode }] = batch;
+        const checked = batch.filter(({ leaks }) => leaks[text] !== null);
         const leaked = checked.filter(({ leaks }) => leaks[text]);
         return {
-          ...{ dataset, mode, text, checked: checked.length, leaked: leaked.length },
+          dataset,
+          mode,
+          text,
+          checked: checked.length,
+          leaked: leaked.length,
           percent: checked.length > 0 ? 100 * leaked.length / checked.length : null,
           leakedAndKept: leaked.filter(({ fate }) => fate === "kept").length,
         };

@@ -30,7 +30,8 @@ const FATES: Record<Fate, string> = {
 
 /** One question, stage by stage. */
 export function findingView({ dataset, id, mode, fate, texts, leaks, review, scores, alignment }: Finding): View {
-  const title = `Question "${id}" (${dataset}), ${mode}`, models = Object.keys(scores);
+  const title = `Question "${id}" (${dataset}), ${mode}`;
+  const models = Object.keys(scores);
   const leak = (found: boolean | null) =>
     found !== null && badge(found ? "holds the answer" : "no match for the answer", found ? "bad" : "good");
   const answer = (condition: Condition) => (model: string): Content => {

@@ -1,6 +1,7 @@
 import type { ModelNode } from "../../program/nodes.ts";
 import type { Task } from "../../program/task.ts";
 import { workflow } from "../../program/workflow.ts";
+import { checkOptions } from "../../text/options.ts";
 import { AIMS } from "./templates.ts";
 
 /** Settings of `rewriteThenAnswer()`. */
@@ -21,7 +22,9 @@ export interface RewriteThenAnswerOptions {
  * const task = rewriteThenAnswer({ prompt: "Answer in a few words.", metric: tokenF1() }, { withContext: true });
  * ```
  */
-export function rewriteThenAnswer(task: Task, { withContext, rewrite }: RewriteThenAnswerOptions = {}): Task {
+export function rewriteThenAnswer(task: Task, options: RewriteThenAnswerOptions = {}): Task {
+  checkOptions("rewriteThenAnswer()", options, ["withContext", "rewrite"]);
+  const { withContext, rewrite } = options;
   const { metric, description, nodes, template = "{input}", ...answer } = task;
   if (nodes) throw new TypeError("rewriteThenAnswer() takes a task of one prompt, and this is a workflow already.");
   if (!template.includes("{input}")) throw new TypeError("rewriteThenAnswer() needs {input} in the task's template.");

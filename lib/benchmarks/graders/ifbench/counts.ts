@@ -7,7 +7,9 @@ import { bare, digitRuns, occurrences, trimmed, wordRuns, words } from "./text.t
 /** Constraints on how many of something a reply has. */
 export const counts: Family = {
   "count:word_count_range"(reply, args) {
-    const min = args.number("min_words"), max = args.number("max_words"), found = wordRuns(reply).length;
+    const min = args.number("min_words");
+    const max = args.number("max_words");
+    const found = wordRuns(reply).length;
     return unless(found >= min && found <= max, `The reply must have ${min} to ${max} words: found ${found}.`);
   },
 
@@ -32,7 +34,8 @@ export const counts: Family = {
   },
 
   "count:numbers"(reply, args) {
-    const wanted = args.number("N"), found = digitRuns(bare(reply)).length;
+    const wanted = args.number("N");
+    const found = digitRuns(bare(reply)).length;
     return unless(
       found === wanted,
       `The count of numbers in digits, list numbers too, must be ${wanted}: found ${found}.`,

@@ -9,7 +9,8 @@ export const csv: Family = {
   },
 
   "custom:csv_special_character"(reply) {
-    const rows = table(reply, ","), header = rows[0].map((field) => field.trim());
+    const rows = table(reply, ",");
+    const header = rows[0].map((field) => field.trim());
     const special = rows.findIndex((row, i) => i > 0 && row.some(isSpecial));
     return wrongHeader(header, ["ProductID", "Category", "Brand", "Price", "Stock"]) ?? wrongHeight(rows, 14) ??
       wrongWidth(rows.slice(0, special + 1)) ??
@@ -27,7 +28,8 @@ export const csv: Family = {
 /** Fields keep their quotes, which the constraints are about and a CSV library would remove. */
 function table(text: string, separator: string): string[][] {
   const rows: string[][] = [[]];
-  let field = "", quotes = 0;
+  let field = "";
+  let quotes = 0;
   for (const point of text.replace(/\r\n?/g, "\n").replace(/\n$/, "")) {
     if (quotes % 2 === 0 && (point === separator || point === "\n")) {
       rows.at(-1)!.push(field);

@@ -10,7 +10,8 @@ const OPTION = /^[A-E][.)]\s*[\p{L}\p{N}_]/iu;
 /** Constraints that each belong to one prompt. */
 export const custom: Family = {
   "custom:multiples"(reply) {
-    const wanted = "14, 21, 28, 35, 42, 49", found = listed(digitRuns(reply));
+    const wanted = "14, 21, 28, 35, 42, 49";
+    const found = listed(digitRuns(reply));
     return unless(found === wanted, `The only numbers must be ${wanted}: found ${quoted(found)}.`);
   },
 

@@ -9,7 +9,9 @@ const EMOJI = /(?![\p{ASCII}\p{Regional_Indicator}])\p{Emoji}/u;
 /** Constraints on layout and marks. */
 export const formats: Family = {
   "format:parentheses"(reply) {
-    let open: string[] = [], depth = 0, deepest = 0;
+    let open: string[] = [];
+    let depth = 0;
+    let deepest = 0;
     for (const mark of reply.match(/[()[\]{}]/g) ?? []) {
       if ("([{".includes(mark)) depth = Math.max(depth, open.push(mark));
       else if (open.pop() === "([{"[")]}".indexOf(mark)]) deepest = Math.max(deepest, depth);
@@ -20,7 +22,8 @@ export const formats: Family = {
 
   "format:quotes"(reply) {
     const open: string[] = [];
-    let depth = 0, unwound = 0;
+    let depth = 0;
+    let unwound = 0;
     for (const mark of reply.match(/["']/g) ?? []) {
       if (open.at(-1) === mark) open.pop();
       else depth = Math.max(depth, open.push(mark));
@@ -30,7 +33,8 @@ export const formats: Family = {
   },
 
   "format:options"(reply, args) {
-    const given = args.text("options"), separator = ["/", "or"].find((mark) => given.includes(mark)) ?? ",";
+    const given = args.text("options");
+    const separator = ["/", "or"].find((mark) => given.includes(mark)) ?? ",";
     const options = given.split(separator).map((option) => option.trim());
     const lettered = /^\W*a\W*b\W*c/i.test(given);
     return unless(
@@ -40,13 +44,16 @@ export const formats: Family = {
   },
 
   "format:newline"(reply) {
-    const text = bare(reply).trim(), lines = text.split("\n").filter(Boolean).length, found = words(text).length;
+    const text = bare(reply).trim();
+    const lines = text.split("\n").filter(Boolean).length;
+    const found = words(text).length;
     return unless(lines === found, `Each word must have a line of its own: found ${found} words, ${lines} lines.`);
   },
 
   "format:emoji"(reply) {
     // An emoji after a full stop is split off with the next sentence.
-    const all = sentences(reply), points = all.map((sentence) => [...bare(sentence).trim()]);
+    const all = sentences(reply);
+    const points = all.map((sentence) => [...bare(sentence).trim()]);
     const ends = points.map((own, i) => own.length > 0 && EMOJI.test([...own.slice(-2), points[i + 1]?.[0]].join("")));
     return brokenBy(all.filter((_, i) => !ends[i]), "Every sentence must end with an emoji");
   },
@@ -68,13 +75,16 @@ export const formats: Family = {
   },
 
   "format:list"(reply, args) {
-    const marker = args.text("sep"), found = occurrences(reply, marker);
+    const marker = args.text("sep");
+    const found = occurrences(reply, marker);
     return unless(found >= 2, `At least 2 list items must be marked by ${quoted(marker)}: found ${found}.`);
   },
 
   "format:thesis"(reply) {
     const find = (text: string, tag: string, other: string) => text.indexOf(text.includes(tag) ? tag : other);
-    const start = find(reply, "<i>", "<em>"), text = reply.slice(start), end = find(text, "</i>", "</em>");
+    const start = find(reply, "<i>", "<em>");
+    const text = reply.slice(start);
+    const end = find(text, "</i>", "</em>");
     if (start < 0 || end < 0) return "A thesis must stand between the HTML tags <i> and </i>: found no such pair.";
     // The official offsets suit <i>, so the last character of an <em> tag passes for text.
     if (text.slice(3, end).trim() === "") return "A thesis must stand between <i> and </i>: the tags are empty.";
@@ -87,10 +97,13 @@ export const formats: Family = {
   },
 
   "format:no_bullets_bullets"(reply) {
-    const lines = reply.split("\n").map((line) => line.trim()), first = lines.findIndex((line) => line[0] === "*");
+    const lines = reply.split("\n").map((line) => line.trim());
+    const first = lines.findIndex((line) => line[0] === "*");
     const rule = 'At least 2 sentences must come first, then at least 2 "*" bullets and nothing else';
     if (first < 0) return `${rule}: found no such bullet.`;
-    const prose = lines.slice(0, first), bullets = lines.slice(first), count = prose.flatMap(sentences).length;
+    const prose = lines.slice(0, first);
+    const bullets = lines.slice(first);
+    const count = prose.flatMap(sentences).length;
     if (prose.slice(0, -1).includes("")) return `${rule}: a blank line may only come right before the first bullet.`;
     return brokenBy(bullets.filter((line) => line[0] !== "*"), rule) ??
       unless(count >= 2 && bullets.length >= 2, `${rule}: found ${count} and ${bullets.length}.`);

@@ -6,7 +6,8 @@ import { length, wordRuns } from "./text.ts";
 /** Constraints on proportions. */
 export const ratios: Family = {
   "ratio:stop_words"(reply, args) {
-    const most = args.number("percentage"), all = wordRuns(reply);
+    const most = args.number("percentage");
+    const all = wordRuns(reply);
     if (all.length === 0) return "The reply must have at least one word.";
     const share = all.filter((word) => STOP_WORDS.has(word.toLowerCase())).length / all.length * 100;
     return unless(
@@ -41,7 +42,9 @@ export const ratios: Family = {
   },
 
   "ratio:overlap"(reply, args) {
-    const wanted = args.number("percentage"), reference = trigrams(args.text("reference_text")), own = trigrams(reply);
+    const wanted = args.number("percentage");
+    const reference = trigrams(args.text("reference_text"));
+    const own = trigrams(reply);
     if (own.size === 0) return "The reply must have at least three characters.";
     const share = own.intersection(reference).size / own.size * 100;
     return unless(

@@ -18,7 +18,8 @@ export const repeats: Family = {
 
   // The prompts speak of word indices, but the official grader takes characters.
   "repeat:repeat_span"(reply, args) {
-    const start = args.number("n_start"), end = args.number("n_end");
+    const start = args.number("n_start");
+    const end = args.number("n_end");
     const span = [...args.text("prompt_to_repeat")].slice(start, end + 1).join("");
     return copies(reply, span, `characters (not words) ${start} to ${end} of the request, counted from 0`);
   },

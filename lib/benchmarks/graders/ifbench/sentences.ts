@@ -17,7 +17,9 @@ export const sentenceRules: Family = {
   },
 
   "sentence:keyword"(reply, args) {
-    const word = args.text("word"), n = args.number("N"), all = sentences(reply);
+    const word = args.text("word");
+    const n = args.number("N");
+    const all = sentences(reply);
     const places = all.flatMap((sentence, i) => hasWord(sentence, word) ? [i + 1] : []);
     return unless(
       places.includes(n),
@@ -26,7 +28,8 @@ export const sentenceRules: Family = {
   },
 
   "sentence:increment"(reply, args) {
-    const step = args.number("small_n"), found = sentences(reply).map((sentence) => bareWords(sentence).length);
+    const step = args.number("small_n");
+    const found = sentences(reply).map((sentence) => bareWords(sentence).length);
     const wrong = found.findIndex((count, i) => count !== found[0] + i * step);
     return unless(
       wrong < 0,

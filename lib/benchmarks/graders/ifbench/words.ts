@@ -16,7 +16,8 @@ export const wordRules: Family = {
   },
 
   "words:vowel"(reply) {
-    const lines = reply.trim().split("\n").length, vowels = new Set(reply.toLowerCase().match(/[aeiou]/g));
+    const lines = reply.trim().split("\n").length;
+    const vowels = new Set(reply.toLowerCase().match(/[aeiou]/g));
     if (lines > 1) return `The reply must be one line, with at most three different vowels: found ${lines} lines.`;
     return unless(vowels.size <= 3, `At most three different vowels may occur: found ${listed([...vowels])}.`);
   },
@@ -75,7 +76,10 @@ export const wordRules: Family = {
   },
 
   "words:keywords_specific_position"(reply, args) {
-    const keyword = args.text("keyword").trim(), n = args.number("n"), m = args.number("m"), all = sentences(reply);
+    const keyword = args.text("keyword").trim();
+    const n = args.number("n");
+    const m = args.number("m");
+    const all = sentences(reply);
     const rule = `Word ${m} of sentence ${n} must be ${quoted(keyword)}`;
     if (all[n - 1] === undefined) return `${rule}: the reply ends with sentence ${all.length}.`;
     const found = tokens(all[n - 1]).filter((token) => /[\p{L}\p{N}]/u.test(token));
@@ -84,7 +88,9 @@ export const wordRules: Family = {
   },
 
   "words:words_position"(reply, args) {
-    const keyword = args.text("keyword").trim(), all = tokens(reply), last = all.at(-1)!;
+    const keyword = args.text("keyword").trim();
+    const all = tokens(reply);
+    const last = all.at(-1)!;
     const found = [all[1] ?? "", all.at(last.length === 1 && bare(last) === "" ? -3 : -2) ?? ""];
     return unless(
       found.every((token) => token.toLowerCase() === keyword.toLowerCase()),

@@ -24,7 +24,8 @@ function whole(text: string): number {
 }
 
 function answerLine(reply: string): number[] {
-  const lines = reply.split("\n"), at = lines.findLastIndex((line) => /answer:/i.test(line));
+  const lines = reply.split("\n");
+  const at = lines.findLastIndex((line) => /answer:/i.test(line));
   if (at < 0) return [];
   const plain = (text: string) => text.replace(/\*\*|\./g, "").trim();
   const list = plain(lines[at].split(/answer:/i).at(-1)!) || plain(lines[at + 1] ?? "");

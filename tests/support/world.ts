@@ -2,7 +2,7 @@
 import { exactMatch, gtbp, openRun, split, workflow } from "reflectory";
 import type { GtbpOptions } from "../../lib/optimizers/gtbp.ts";
 import type { Nodes } from "../../lib/program/nodes.ts";
-import { scripted } from "../support/scripted.ts";
+import { scripted } from "./scripted.ts";
 
 // A toy in which blame can be traced. An item is of one of three kinds, and the answer is a record of its fields, as in
 // "a=a1 b=b1". A node's claims say which fields it copies from the nodes before it, and how it fills in its own.
