@@ -22,13 +22,22 @@ export function lock(folder: string, busy: string): Disposable {
   const file = join(folder, "lock");
   let unlock: ReturnType<TryLock>;
   try {
-    tryLock ??= (process.platform === "win32" ? windowsLock : posixLock)(createRequire(import.meta.url)("koffi"));
+    tryLock ??= (process.platform === "win32" ? windowsLock : posixLock)(loadKoffi());
     unlock = tryLock(file);
   } catch (cause) {
     throw new Error(`Cannot lock ${file}: ${reasonOf(cause)}`, { cause });
   }
   if (!unlock) throw new Error(busy);
   return { [Symbol.dispose]: unlock };
+}
+
+/** Whatever stops it, koffi says only that it cannot find its native module. */
+function loadKoffi(): typeof Koffi {
+  try {
+    return createRequire(import.meta.url)("koffi");
+  } catch (cause) {
+    throw new Error("the native module of the package koffi did not load. Under Deno, it needs --allow-ffi", { cause });
+  }
 }
 
 /** It must be flock, which version 0.1.0 uses too: on Linux, the locks of fcntl do not see it. */

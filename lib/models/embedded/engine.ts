@@ -18,7 +18,9 @@ const BATCH = 64;
 /** node-llama-cpp, an instance of its runtime, and how many threads suit this machine. */
 export async function loadLlama(): Promise<{ library: typeof LlamaCpp; llama: LlamaCpp.Llama; cores: number }> {
   const specifier = "node-llama-cpp"; // Not a literal, so that Deno downloads this large package only when it is used.
-  const library: typeof LlamaCpp = await import(specifier);
+  const library: typeof LlamaCpp = await import(specifier).catch((cause) => {
+    throw new Error(`A model in this process needs the optional package ${specifier}: ${cause.message}`, { cause });
+  });
   const { getLlama, LlamaLogLevel } = library;
   const llama = await getLlama({ build: "never", skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads: 0 });
   return { library, llama, cores: Math.min(llama.cpuMathCores, navigator.hardwareConcurrency) };
