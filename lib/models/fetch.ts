@@ -27,7 +27,7 @@ export function rootCause(error: Error): Error {
 
 /** The codes that Node and Bun give when a name is not found, a connection is not made, or TLS is not agreed. */
 const NOT_CONNECTED = RegExp([
-  "^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|FailedToOpenSocket|UND_ERR_CONNECT_TIMEOUT)$",
+  "^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EPROTO|FailedToOpenSocket|UND_ERR_CONNECT_TIMEOUT)$",
   "CERT|^ERR_TLS_|WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|HANDSHAKE|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$",
 ].join("|"));
 
