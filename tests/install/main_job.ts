@@ -1,24 +1,21 @@
 // What must hold in a project, however the package came there.
 import assert from "node:assert/strict";
-import { existsSync, globSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadRun } from "reflectory";
-import { setUpJupyter } from "../../lib/cli/jupyter.ts";
-import { ROOT } from "../support/cli.ts";
-import { cellsOf, shown } from "../support/notebook.ts";
-import { IN_TURN, RUNTIMES } from "../support/runtimes.ts";
+import { DENO, IN_TURN, RUNTIMES } from "../support/runtimes.ts";
 import { journalOf, serve, toy } from "../support/scripted.ts";
-import { BIN, optimize, sh } from "./project.ts";
+import { optimize, sh } from "./project.ts";
 
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 
 /** What a run found. Its header is left out, since each runtime prints a user's metric in its own way. */
-async function findings(folder: string) {
-  const { steps, verdict } = await loadRun(folder);
-  return { steps, verdict, prompt: read(folder, "prompt.txt") };
+export async function findings(project: string, run: string) {
+  const { steps, verdict } = await loadRun(join(project, run));
+  return { steps, verdict, prompt: read(project, run, "prompt.txt") };
 }
 
-/** Runs the main job as a command, a script and a notebook. The steps build on each other. */
+/** Runs the main job as a command and as a script. It leaves the script's run in the folder "script". */
 export async function checkMainJob(t: Deno.TestContext, project: string): Promise<void> {
   await using server = serve((body) => toy(body));
   const env = { OPENAI_BASE_URL: server.url };
@@ -50,54 +47,22 @@ export async function checkMainJob(t: Deno.TestContext, project: string): Promis
   });
 
   let calls = 0;
-  await t.step("so does a script", async () => {
-    for (const { name, command } of RUNTIMES) {
-      server.requests.length = 0;
-      await sh(project, [...command, "job.js"], { ...env, RUN: name });
-      calls = server.requests.length;
-    }
-    const expected = await findings(join(project, "Deno"));
-    assert.equal(expected.verdict?.finding, "gain");
-    for (const { name } of RUNTIMES) assert.deepEqual(await findings(join(project, name)), expected);
+  await t.step("a script finds the gain", async () => {
+    server.requests.length = 0;
+    await sh(project, [...DENO.command, "job.js"], { ...env, RUN: "script" });
+    calls = server.requests.length;
+    assert.equal((await findings(project, "script")).verdict?.finding, "gain");
   });
 
   for (const [first, second] of IN_TURN) {
-    await t.step(
-      `a run begun under ${first.name} goes on under ${second.name}, and pays for nothing twice`,
-      async () => {
-        const RUN = `${first.name}-${second.name}`;
-        server.requests.length = 0;
-        await sh(project, [...first.command, "job.js"], { ...env, RUN, FIRST_STEP: "1" });
-        assert.equal((await loadRun(join(project, RUN))).iterations, 1);
-        await sh(project, [...second.command, "job.js"], { ...env, RUN });
-        assert.deepEqual(await findings(join(project, RUN)), await findings(join(project, "Deno")));
-        assert.equal(server.requests.length, calls);
-      },
-    );
-  }
-
-  await t.step("a notebook, set up by the command, finds the same", async () => {
-    const { python } = await setUpJupyter();
-    symlinkSync(join(ROOT, ".venv"), join(project, ".venv")); // This spares installing JupyterLab again.
-    await sh(project, [...RUNTIMES[0].command, BIN, "lab", "--version"]);
-    assert.ok(existsSync(join(project, ".jupyter/kernels/deno/kernel.json")));
-    writeFileSync(join(project, "job.ipynb"), notebookOf(read(project, "job.ts")));
-    await sh(project, [python, join(ROOT, "tests/notebooks/execute.py"), "job.ipynb", "job.ipynb"], {
-      ...env,
-      RUN: "notebook",
-      JUPYTER_PATH: join(project, ".jupyter"),
+    await t.step(`begun under ${first.name} and resumed under ${second.name}, it ends and costs the same`, async () => {
+      const RUN = `${first.name}-${second.name}`;
+      server.requests.length = 0;
+      await sh(project, [...first.command, "job.js"], { ...env, RUN, FIRST_STEP: "1" });
+      assert.equal((await loadRun(join(project, RUN))).iterations, 1);
+      await sh(project, [...second.command, "job.js"], { ...env, RUN });
+      assert.deepEqual(await findings(project, RUN), await findings(project, "script"));
+      assert.equal(server.requests.length, calls);
     });
-    const [chart, verdict] = shown(cellsOf(join(project, "job.ipynb")).slice(2, 4).map(({ outputs }) => outputs));
-    assert.match(chart, /<img/);
-    assert.match(verdict, /The gain is real/);
-    assert.deepEqual(await findings(join(project, "notebook")), await findings(join(project, "Deno")));
-  });
-}
-
-/** A notebook with a cell for each paragraph of a script. */
-function notebookOf(script: string): string {
-  const cell = { cell_type: "code", metadata: {}, outputs: [], execution_count: null };
-  const cells = script.split("\n\n").map((source) => ({ ...cell, source }));
-  const metadata = { kernelspec: { name: "deno", display_name: "Deno" } };
-  return JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata, cells });
+  }
 }

@@ -8,7 +8,10 @@ const globals = [
   "URLPattern",
 ];
 const owners = { Array, ArrayBuffer, DataView, Error, Iterator, JSON, Map, Math, Object, Promise, RegExp, Set, String };
-const namesIn = (object) => Object.getOwnPropertyNames(object ?? {});
+
+/** With the inherited ones, since runtimes differ in which prototype holds a method. */
+const namesIn = (object) =>
+  object ? [...Object.getOwnPropertyNames(object), ...namesIn(Object.getPrototypeOf(object))] : [];
 
 const members = Object.entries({ ...owners, AbortSignal, Intl, Uint8Array, URL }).flatMap(([name, owner]) => [
   ...namesIn(owner).map((member) => `${name}.${member}`),

@@ -8,18 +8,19 @@ export interface Runtime {
   command: string[];
 }
 
-/** The binary behind the first of these commands that is new enough. A signal sent to a wrapper would not reach it. */
-function find(...commands: string[]): string | undefined {
-  const print =
-    "[major, minor] = process.versions.node.split('.'); major * 1000 + +minor >= 22017 ? process.execPath : ''";
-  return commands.map((command) => spawnSync(command, ["-p", print], { encoding: "utf8" }).stdout?.trim()).find(
-    Boolean,
-  );
+/** The binary behind a command, if it is new enough. A signal sent to a wrapper would not reach it. */
+function binaryOf(command: string): string | undefined {
+  const print = "JSON.stringify([process.versions.node, process.execPath])";
+  const { status, stdout } = spawnSync(command, ["-p", print], { encoding: "utf8" });
+  if (status !== 0) return undefined;
+  const [version, binary] = JSON.parse(stdout);
+  const [major, minor] = version.split(".").map(Number);
+  return major > 22 || (major === 22 && minor >= 17) ? binary : undefined;
 }
 
 // The oldest Node that is supported comes first, since it lacks the most.
-const node = find("node22", "node");
-const bun = find("bun");
+const node = binaryOf("node22") ?? binaryOf("node");
+const bun = binaryOf("bun");
 
 export const DENO: Runtime = { name: "Deno", command: [Deno.execPath(), "run", "-A"] };
 

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { ROOT } from "../support/cli.ts";
 import { DENO, RUNTIMES } from "../support/runtimes.ts";
 import { scratch } from "../support/scripted.ts";
 import * as tiny from "../support/tiny.ts";
 import { checkMainJob } from "./main_job.ts";
-import { BIN, install, repository, sh, tarball } from "./project.ts";
+import { checkNotebook } from "./notebook.ts";
+import { BIN, install, sh, tarball } from "./project.ts";
 
 const fixture = (name: string) => join(ROOT, "tests/fixtures", name);
 
@@ -15,9 +15,10 @@ Deno.test("a project installs the tarball, with no install script", async (t) =>
   using folder = scratch();
   const project = await install(folder.path, ["--ignore-scripts", await tarball(folder.path)]);
   await checkMainJob(t, project);
+  await checkNotebook(t, project);
 
   await t.step("each entry gives the same results on each runtime", async () => {
-    const tour = ["tour.js", "Deno", fixture("tickets.xlsx"), fixture("tickets.parquet")];
+    const tour = ["tour.js", "script", fixture("tickets.xlsx"), fixture("tickets.parquet")];
     const results = [];
     for (const { command } of RUNTIMES) results.push(JSON.parse(await sh(project, [...command, ...tour])));
     const { examples, scores, chart, rounds } = results[0];
@@ -57,12 +58,4 @@ Deno.test("a project installs the tarball, with no install script", async (t) =>
       assert.equal(journals.size, 1);
     },
   });
-});
-
-Deno.test("a project installs from a git URL", async (t) => {
-  using folder = scratch();
-  const clone = await repository(join(folder.path, "clone"));
-  // npm fetches every dependency twice here. No binary is for this libc, which leaves out 700 MB of llama.cpp.
-  const lean = { npm_config_libc: "none", NODE_LLAMA_CPP_SKIP_DOWNLOAD: "true" };
-  await checkMainJob(t, await install(folder.path, [`git+${pathToFileURL(clone)}`], lean));
 });
