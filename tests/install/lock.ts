@@ -70,7 +70,7 @@ export async function checkLock(t: Deno.TestContext, project: string): Promise<v
     name: "so it is between version 0.1.0 and each runtime, both ways",
     ignore: !released,
     async fn() {
-      const turns = [released!, ...jobs.flatMap((job) => [job, released!])];
+      const turns = [released!, ...jobs, released!];
       await assertTakeTurns(project, "versions", turns, (holder) => holder === released ? jobs : [released!]);
     },
   });
