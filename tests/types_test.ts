@@ -1,3 +1,4 @@
+// Not quick: it runs the compiler.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { ROOT } from "./support/cli.ts";

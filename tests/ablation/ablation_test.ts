@@ -1,3 +1,4 @@
+// Not quick: it simulates many attributions.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { parseHTML } from "linkedom";

@@ -1,3 +1,4 @@
+// Not quick: it reads a whole benchmark.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { join } from "node:path";

@@ -1,3 +1,4 @@
+// Not quick: it runs whole cells of the arena.
 import assert from "node:assert/strict";
 import { start } from "../bench/child.ts";
 import { replying, scratch } from "../support/scripted.ts";

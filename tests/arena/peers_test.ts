@@ -1,3 +1,4 @@
+// Not quick: it installs Python packages.
 // The real gepa and DSPy, on a scripted model. They are installed in .venv-bench on first use.
 import assert from "node:assert/strict";
 import type { Benchmark } from "reflectory";

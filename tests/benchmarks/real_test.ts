@@ -1,3 +1,4 @@
+// Not quick: it reads whole benchmarks.
 import assert from "node:assert/strict";
 import { checkExamples, checkSplits } from "../../lib/examples/split.ts";
 import { type BenchmarkName, evaluate, type Example, loadBenchmark, split } from "../../lib/mod.ts";

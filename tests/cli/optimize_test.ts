@@ -1,3 +1,4 @@
+// Not quick: it starts many processes.
 import assert from "node:assert/strict";
 import { labelsIn } from "../../lib/cli/file.ts";
 import { seeded } from "../../lib/statistics/random.ts";

@@ -1,3 +1,4 @@
+// Not quick: it drives a browser.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";

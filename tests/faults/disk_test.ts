@@ -1,3 +1,4 @@
+// Not quick: it starts many processes.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { loadRun } from "reflectory";

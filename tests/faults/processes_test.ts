@@ -1,3 +1,4 @@
+// Not quick: it starts many processes.
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";

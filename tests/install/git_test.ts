@@ -1,3 +1,4 @@
+// Not quick: it installs the package.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { scratch } from "../support/scripted.ts";

@@ -1,3 +1,4 @@
+// Not quick: it installs the package.
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";

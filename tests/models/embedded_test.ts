@@ -1,3 +1,4 @@
+// Not quick: it sets HF_ENDPOINT, as benchmarks/files_test.ts does, so the two cannot run side by side.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gguf } from "@huggingface/gguf";

@@ -1,3 +1,4 @@
+// Not quick: it runs a real model.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadLlama } from "../../lib/models/embedded/engine.ts";

@@ -1,3 +1,4 @@
+// Not quick: it runs a real model.
 import assert from "node:assert/strict";
 import { embedded, loadRun } from "reflectory";
 import { loadEngine } from "../../lib/models/embedded/engine.ts";

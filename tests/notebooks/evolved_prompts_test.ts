@@ -1,3 +1,4 @@
+// Not quick: it starts a notebook's kernel.
 import assert from "node:assert/strict";
 import { loadRun, readExamples } from "reflectory";
 import { ROOT } from "../support/cli.ts";

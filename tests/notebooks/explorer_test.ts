@@ -1,3 +1,4 @@
+// Not quick: it starts a notebook's kernel.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { explore, loadRun } from "reflectory";

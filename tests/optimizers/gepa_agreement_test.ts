@@ -1,3 +1,4 @@
+// Not quick: it simulates many searches.
 import assert from "node:assert/strict";
 import { exportRun, gepa, openRun, type Step, workflow } from "reflectory";
 import { costs, differences, ours, readReference, rules } from "../agreement/gepa.ts";

@@ -1,3 +1,4 @@
+// Not quick: it draws every figure, and drives a browser.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";

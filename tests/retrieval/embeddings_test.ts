@@ -1,3 +1,4 @@
+// Not quick: it runs a real model.
 import assert from "node:assert/strict";
 import { embedder, embeddings } from "reflectory";
 import reference from "../fixtures/embeddings.json" with { type: "json" };

@@ -1,3 +1,4 @@
+// Not quick: it simulates thousands of verdicts.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { labelSet, paretoSearch, split } from "reflectory";

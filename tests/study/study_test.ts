@@ -1,3 +1,4 @@
+// Not quick: it makes whole grids of runs.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
