@@ -1,3 +1,4 @@
+// Not quick: it waits for requests to time out.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";

@@ -1,3 +1,4 @@
+// Not quick: it works out many formulas.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mathEquivalence, type MathEquivalenceOptions } from "../../lib/metrics/math.ts";

@@ -1,3 +1,4 @@
+// Not quick: it runs the paper's whole protocol.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";

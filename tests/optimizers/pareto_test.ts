@@ -1,3 +1,4 @@
+// Not quick: it makes whole runs of ten strategies.
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
