@@ -6,7 +6,9 @@ import { paretoSearch, split, workflow } from "reflectory";
 import { diamond, questionOf, reasoner, withFault, worldRun } from "../support/world.ts";
 import { scratch, scripted, toy, toyExamples, toyRun, toyTask } from "../support/scripted.ts";
 
-const shown = (value: any) => parseHTML(`<html>${value[Symbol.for("Jupyter.display")]()["text/html"]}</html>`).document;
+const DISPLAY = Symbol.for("Jupyter.display");
+const documentOf = (bundle: any) => parseHTML(`<html>${bundle["text/html"]}</html>`).document;
+const shown = (value: any) => documentOf(value[DISPLAY]());
 const texts = (parent: any, selector: string): string[] =>
   [...parent.querySelectorAll(selector)].map((node) => node.textContent);
 const rowsOf = (view: any) => [...view.querySelector("tbody").children].map((row) => texts(row, "td"));
@@ -41,9 +43,8 @@ Deno.test("a model's words stay text, in a step and in a graph", async () => {
   );
   const view = shown(await (await worldRun(folder.path, withFault(diamond, "c"), "abcde", {}, { reflector })).step());
   assert.ok(!view.querySelector("script") && texts(view, "ins").some((claim) => claim.includes(markup)));
-  const task = shown(
-    workflow({ metric: exactMatch(), nodes: { a: { prompt: markup, model: scripted(toy, { name: markup }) } } }),
-  );
+  const nodes = { a: { prompt: markup, model: scripted(toy, { name: markup }) } };
+  const task = documentOf(await (workflow({ metric: exactMatch(), nodes }) as any)[DISPLAY]());
   assert.ok(!task.querySelector("script") && !atob(task.querySelector("img")!.src.split(",")[1]).includes("<script"));
 });
 

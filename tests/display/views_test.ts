@@ -32,7 +32,8 @@ Deno.test("every result displays itself, and text from users and models stays te
   ].map(shown);
   pages.push(...[run.best, await run.test(), await evaluate({ task, examples, model })].map(shown));
   await exportRun(run);
-  pages.push(Deno.readTextFileSync(`${folder.path}/report.html`).replace(/<script>\{const .*?<\/script>/s, "")); // The explorer.
+  const explorer = /<script>\(\(\) => \{var explorer=.*?<\/script>/s;
+  pages.push(Deno.readTextFileSync(`${folder.path}/report.html`).replace(explorer, ""));
   for (const page of pages) assert.doesNotMatch(page, /<script|<marquee|undefined|NaN|\[object/);
   const { document } = parseHTML(pages.at(-1)!);
   assert.ok(document.querySelector("p")!.textContent === markup);
