@@ -1,8 +1,8 @@
 // Not quick: it installs the package.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { scratch } from "../support/scripted.ts";
 import { checkCommand } from "./command.ts";
+import { installFolder } from "./folder.ts";
 import { checkLock } from "./lock.ts";
 import { checkMainJob } from "./main_job.ts";
 import { checkNetwork } from "./network.ts";
@@ -10,7 +10,7 @@ import { install, repository } from "./project.ts";
 
 // One test, so that the package is installed once.
 Deno.test("a project installs from a git URL, with no optional package", async (t) => {
-  using folder = scratch();
+  await using folder = installFolder();
   const clone = await repository(join(folder.path, "clone"));
   // To build the package, npm fetches its optional packages all the same. No binary is for this libc, which leaves out
   // 700 MB of llama.cpp.

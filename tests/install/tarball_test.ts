@@ -4,8 +4,8 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../support/cli.ts";
 import { DENO, RUNTIMES } from "../support/runtimes.ts";
-import { scratch } from "../support/scripted.ts";
 import * as tiny from "../support/tiny.ts";
+import { installFolder } from "./folder.ts";
 import { checkMainJob } from "./main_job.ts";
 import { checkNotebook } from "./notebook.ts";
 import { BIN, install, sh, tarball } from "./project.ts";
@@ -13,7 +13,7 @@ import { BIN, install, sh, tarball } from "./project.ts";
 const fixture = (name: string) => join(ROOT, "tests/fixtures", name);
 
 Deno.test("a project installs the tarball, with no install script", async (t) => {
-  using folder = scratch();
+  await using folder = installFolder();
   const project = await install(folder.path, ["--ignore-scripts", await tarball(folder.path)]);
   await checkMainJob(t, project);
   await checkNotebook(t, project);
