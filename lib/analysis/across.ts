@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type ColumnTable, from } from "arquero";
+import { withoutTurns } from "../program/turns.ts";
 import { RunRecord } from "../run/record.ts";
 import type { StudyRecord } from "../study/record.ts";
 import { checkOptions } from "../text/options.ts";
@@ -80,7 +81,7 @@ export function sharedTable(runs: RunCollection, options: { similarity?: number 
   const { similarity } = options;
   const least = checkLikeness(similarity);
   const said = namedRuns(runs).flatMap(({ name, task, run }) =>
-    Object.entries(run.best.prompts).flatMap(([node, prompt]) => {
+    Object.entries(withoutTurns(run.best.prompts)).flatMap(([node, prompt]) => {
       const seed = new Set(sentencesOf(run.candidates[0].prompts[node]).map(({ text }) => text));
       return sentencesOf(prompt).map(({ text }) => ({ name, task, node, text, inSeed: seed.has(text) }));
     })

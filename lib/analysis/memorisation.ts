@@ -3,6 +3,7 @@ import { type Example, SPLITS, type Splits } from "../examples/example.ts";
 import { checkExamples } from "../examples/split.ts";
 import { seedOf } from "../program/blueprint.ts";
 import { copyFinder } from "../reflection/copies.ts";
+import { demonstrationsOf } from "../run/candidates.ts";
 import { fetchedBy, marksOf } from "../run/mask.ts";
 import { candidateOf, type PromptChoice, RunRecord, tunedNodes } from "../run/record.ts";
 import { checkOptions } from "../text/options.ts";
@@ -17,6 +18,7 @@ const COPY_COLUMNS = [
   "words",
   "whole",
   "inSeed",
+  "demonstration",
   "example",
   "split",
   "part",
@@ -26,7 +28,7 @@ const COPY_COLUMNS = [
 
 /**
  * A row for each span that a prompt shares with an example: six words in a row, or all of a text of three or more.
- * Give a run, or any prompt's text with some examples.
+ * Those of an example that the search chose to show are marked as a `demonstration`. Give a run, or any prompt's text with some examples.
  *
  * ```ts
  * import { copyTable } from "reflectory";
@@ -44,16 +46,21 @@ export function copyTable(
   const run = typeof subject === "string" ? undefined : subject;
   const { examples = run?.data } = options;
   if (!examples) throw new TypeError("A prompt's text needs examples to compare with: copyTable(prompt, { examples })");
+  const shown = run && demonstrationsOf(run.candidates, candidateOf(run, options.candidate).id);
+  const isShown = ({ id, split }: Pick<Example, "id" | "split">) =>
+    (split ?? "train") === "train" && Boolean(shown?.has(id));
+  // Of several sources of one span the first is named, so the demonstrations come first.
   const find = run?.settings.redacted && !options.examples
     ? (prompt: string) => masked(prompt, run.data)
-    : finder(withSplits(examples), run ? fetchedBy(run) : []);
+    : finder(withSplits(examples).toSorted((a, b) => +isShown(b) - +isShown(a)), run ? fetchedBy(run) : []);
   const rows = prompts.flatMap(([node, prompt]) => {
     const sentences = sentencesOf(prompt);
     const inSeed = run && phraseFinder(run.candidates[0].prompts[node]);
     return find(prompt).map(({ start, end, ...rest }) => {
       const text = prompt.slice(start, end);
       const sentence = 1 + sentences.findIndex(({ end }) => start < end);
-      return { node, sentence, text, inSeed: inSeed?.(text) ?? null, ...rest };
+      const demonstration = shown ? isShown({ id: rest.example, split: rest.split ?? undefined }) : null;
+      return { node, sentence, text, inSeed: inSeed?.(text) ?? null, demonstration, ...rest };
     });
   });
   return from(rows, COPY_COLUMNS);

@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { loaders } from "../benchmarks/load.ts";
+import { DEMONSTRATIONS } from "../program/layout.ts";
 import { COLUMN_HELP, columnFlags } from "./columns.ts";
 import { PROGRAM, UsageError } from "./command.ts";
 import { BASELINES, SEARCHES } from "./optimizers.ts";
@@ -26,7 +27,9 @@ Task
   --prompt TEXT          the seed prompt
   --description TEXT     what the task is, for the reflector
   --task FILE            JSON with any of prompt, description, template, turns, labels,
-                         severalLabels, schema, tools, temperature and maxTokens
+                         severalLabels, schema, tools, temperature, maxTokens and demonstrations
+  --demonstrations HOW   where training examples may be shown: inline in the prompt (the default),
+                         as turns if your application can send them, or none for private data
   --metric NAME          exact (the default), f1, labels, choice, math or judge
   --hidden N             nodes that write notes before the prompt answers: none by default,
                          but 2 for gtbp (1 under the quick preset)
@@ -68,6 +71,7 @@ const options = {
   prompt: text,
   description: text,
   task: text,
+  demonstrations: text,
   metric: text,
   benchmark: text,
   variant: text,
@@ -111,8 +115,15 @@ export function readFlags(args: string[]) {
   if (values.shots !== undefined && !/^[1-9]\d*(,[1-9]\d*)*$/.test(values.shots)) {
     throw new UsageError(`--shots must be numbers of examples, such as 1,3,5: received ${values.shots}`);
   }
+  const demonstrations = DEMONSTRATIONS.find((name) => name === values.demonstrations);
+  if (demonstrations !== values.demonstrations) {
+    throw new UsageError(
+      `--demonstrations must be one of ${DEMONSTRATIONS.join(", ")}: received ${values.demonstrations}`,
+    );
+  }
   return {
     ...values,
+    demonstrations,
     file: positionals.at(0),
     split: values.split?.split("/").map(Number) as [number, number, number] | undefined,
     iterations: whole("iterations"),

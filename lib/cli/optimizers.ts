@@ -5,6 +5,7 @@ import {
   flare,
   gepa,
   gtbp,
+  jointSearch,
   type Optimizer,
   paretoSearch,
   raceSearch,
@@ -42,6 +43,10 @@ const searches: Record<string, Recipe> = {
     make: ({ iterations }, preset) => ({
       optimizer: raceSearch({ preset, iterations }),
     }),
+  },
+  joint: {
+    takes: ["iterations"],
+    make: ({ iterations }, preset) => ({ optimizer: jointSearch({ preset, iterations }) }),
   },
   ...Object.fromEntries(
     Object.values(strategies).map((strategy): [string, Recipe] => [strategy.name, {

@@ -1,11 +1,13 @@
 import { batchChart } from "../charts/iterations.ts";
 import { intervalChart, progressChart } from "../charts/progress.ts";
 import type { Spending } from "../models/meter.ts";
+import { isScored } from "../program/outcome.ts";
 import { copiedSpans } from "../reflection/copies.ts";
-import type { RunCandidate } from "../run/candidates.ts";
+import { demonstrationsOf, type RunCandidate } from "../run/candidates.ts";
 import type { Estimate, EstimateRange } from "../run/estimate.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Verdict } from "../store/verdict.ts";
+import { digest } from "../text/digest.ts";
 import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
 import { counted, percent, points } from "../text/numbers.ts";
 import { standing } from "./step.ts";
@@ -17,12 +19,13 @@ export function runView(run: RunRecord): View {
   const models = model.name + (reflector.name === model.name ? "" : `, rewritten by ${reflector.name}`);
   const title = `${optimizer.name} on ${models}: ${counted(run.iterations, "iteration")}`;
   return {
-    text: [title, tally(run), standing(best)].join("\n"),
+    text: [title, tally(run), standing(best), turnsNotice(best), callLength(run)].filter(Boolean).join("\n"),
     html: card(
       title,
       runChart(run),
       line(tally(run)),
       topic(best.score === null ? "Now." : "Best so far.", standing(best)),
+      callLength(run) && line(callLength(run)),
       prompt(best, run),
     ),
   };
@@ -39,15 +42,44 @@ export function tally({ proposals: { asked, parsed, accepted }, spent }: RunReco
   return `Proposals: ${asked} asked for, ${parsed} parsed, ${accepted} accepted. ${spending(spent)}`;
 }
 
-/** One candidate. */
-export function candidateView(candidate: RunCandidate, run: RunRecord): View {
-  return { text: candidate.prompt, html: card(standing(candidate), prompt(candidate, run)) };
+/** That a prompt is not the whole result, if it is not. */
+export function turnsNotice({ turns }: RunCandidate): string {
+  if (turns === 0) return "";
+  return `This prompt was scored with ${counted(turns, "example turn")} after it. The result is messages.json: ` +
+    "prompt.txt alone will not get this score.";
 }
 
-function prompt(candidate: RunCandidate, { data, settings }: RunRecord): Content {
-  const copies = copiedSpans(candidate.prompt, data.train, settings.task.prompt);
+/** The tokens that an example takes under the best prompt and under the seed, if the test counted them. */
+export function callLength({ tests, best }: RunRecord): string {
+  const test = tests.findLast(({ prompts }) => digest(prompts) === digest(best.prompts));
+  if (!test || best.id === 0) return "";
+  const [before, after] = (["seed", "best"] as const).map((side) => {
+    const { input = 0, unmetered = 0 } = test.cost?.[side].task ?? {};
+    return unmetered > 0 ? 0 : Math.round(input / test[side].flat().filter(isScored).length);
+  });
+  if (!before || !after) return "";
+  return `In the test, an example took ${counted(after, "input token")}, against ${
+    before.toLocaleString("en")
+  } under the seed.`;
+}
+
+/** One candidate. */
+export function candidateView(candidate: RunCandidate, run: RunRecord): View {
+  return {
+    text: [candidate.prompt, turnsNotice(candidate)].filter(Boolean).join("\n\n"),
+    html: card(standing(candidate), prompt(candidate, run)),
+  };
+}
+
+function prompt(candidate: RunCandidate, { data, settings, candidates }: RunRecord): Content {
+  const shown = demonstrationsOf(candidates, candidate.id);
+  const passages = copiedSpans(candidate.prompt, data.train.filter(({ id }) => shown.has(id)));
+  // Words that a demonstration shares with another example are no copy of that one.
+  const rest = passages.reduce((text, passage) => text.replace(passage.text, "\n"), candidate.prompt);
+  const copies = copiedSpans(rest, data.train.filter(({ id }) => !shown.has(id)), settings.task.prompt);
   return [
     block(candidate.prompt),
+    candidate.turns > 0 && line(badge("turns", "plain"), ` ${turnsNotice(candidate)}`),
     copies.slice(0, 10).map(({ example, text }) =>
       line(badge("copied", "bad"), ` “${text}” is in training example ${example}.`)
     ),

@@ -61,8 +61,12 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
   // With no batch, the evidence is the parent's calibration.
   const source = batch ?? new History(run.steps).calibrations.get(parent?.id);
   const examples = batch && !batch.split ? data.train : data.calibration;
-  const written = (opening: string, { id, words, prompts }: RunCandidate, from: RunCandidate) => [
-    line(`${opening} candidate ${id}, of ${counted(words, "word")} (the parent has ${from.words}):`),
+  const written = (opening: string, { id, words, prompts, change }: RunCandidate, from: RunCandidate) => [
+    line(
+      `${opening} candidate ${id}, of ${counted(words, "word")} (the parent has ${from.words})${
+        change ? `, with ${change}` : ""
+      }:`,
+    ),
     promptsDiff(from.prompts, prompts),
   ];
   const reflected = (reflection: Reflection) => {
@@ -139,10 +143,11 @@ function race({ parents: [parent], iteration }: Step, calibrations: Evaluation[]
 }
 
 /** Where a candidate stands, in a sentence. */
-export function standing({ id, score, n, unscored, words }: RunCandidate): string {
+export function standing({ id, score, n, unscored, words, turns }: RunCandidate): string {
   const name = id === 0 ? "The seed prompt" : `Candidate ${id}`;
   const scored = `scores ${percent(score)} on ${counted(n, "calibration example")}${
     unscored > 0 ? ` (${unscored} more unscored)` : ""
   }`;
-  return `${name} has ${counted(words, "word")}, and ${score === null ? "has not been calibrated" : scored}.`;
+  const size = counted(words, "word") + (turns > 0 ? ` and ${counted(turns, "example turn")}` : "");
+  return `${name} has ${size}, and ${score === null ? "has not been calibrated" : scored}.`;
 }

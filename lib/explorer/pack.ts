@@ -28,6 +28,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
   if (!Number.isInteger(first) || !candidates[first]) {
     throw new RangeError(`The run has no candidate ${JSON.stringify(first)}. It has 0 to ${candidates.length - 1}.`);
   }
+  const nodes = [...new Set(candidates.flatMap(({ prompts }) => Object.keys(prompts)))];
   const texts = new TextPool();
   const pool = new EvaluationPool(data, texts);
   const stepOf = history.steps.flatMap((step) => step.candidates.map(() => step));
@@ -54,8 +55,8 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       iteration,
       origin,
       accepted: accepted.has(id),
-      note: step?.note,
-      prompts: Object.values(prompts).map((prompt) => texts.add(prompt)),
+      note: candidate.change ?? step?.note,
+      prompts: nodes.map((node) => texts.add(prompts[node] ?? "")),
       state: stateOf(candidate),
       score: dropped ? null : score,
       batch: batches.get(id) ?? null,
@@ -122,7 +123,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
     first,
     candidates: packed,
     choices: choicesOf(history),
-    nodes: Object.keys(candidates[0].prompts),
+    nodes,
     best: history.chosen,
     columns: data.calibration.length,
     examples: pool.examples,

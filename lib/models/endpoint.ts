@@ -5,7 +5,7 @@ import { Dispatcher } from "./dispatcher.ts";
 import { Connection, type ConnectionOptions } from "./endpoint/connection.ts";
 import type { Refusal } from "./endpoint/failure.ts";
 import { adaptation, chatBody, type Dialect, readCompletion, readEmbeddings } from "./endpoint/wire.ts";
-import type { CallOptions, ChatRequest, Embedder, Model, Reply } from "./model.ts";
+import { type CallOptions, type ChatRequest, type Embedder, type Model, type Reply, weighedLabels } from "./model.ts";
 
 /** Settings of `endpoint()`. */
 export interface EndpointOptions extends ConnectionOptions, ModelSettings {
@@ -40,7 +40,11 @@ export function endpoint(options: EndpointOptions): EndpointModel {
   const limits = { concurrency, retries, backoffMs, price };
   const connection = new Connection(options);
   const identity = { baseURL: connection.address, model, extraBody };
-  const dialect: Dialect = { tokenField: options.tokenField ?? "max_tokens", takesTemperature: true };
+  const dialect: Dialect = {
+    tokenField: options.tokenField ?? "max_tokens",
+    takesTemperature: true,
+    givesLogprobs: true,
+  };
 
   async function send(request: ChatRequest, { signal, notify }: SendOptions): Promise<Reply> {
     const own = chatBody(request, dialect);
@@ -51,7 +55,8 @@ export function endpoint(options: EndpointOptions): EndpointModel {
       return change !== undefined;
     };
     const body = { model, ...own, ...extraBody };
-    const reply = await connection.post({ path: "/chat/completions", body, read: readCompletion, mend, signal });
+    const read = (data: unknown) => readCompletion(data, weighedLabels(request));
+    const reply = await connection.post({ path: "/chat/completions", body, read, mend, signal });
     if (seemsTruncated(request, reply)) {
       notify?.(`${model} counted too few prompt tokens: the server may be cutting prompts. Raise its context.`);
     }

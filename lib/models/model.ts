@@ -33,10 +33,10 @@ export interface Tool {
 
 /**
  * The shape of a reply. The embedded model is held to any of them, an endpoint only to a schema. A `preface` opens one
- * line of text before the fence.
+ * line of text before the fence. `chances` asks for each label's probability, where the model can tell.
  */
 export type ReplyFormat =
-  | { labels: readonly string[]; several?: boolean }
+  | { labels: readonly string[]; several?: boolean; chances?: true }
   | { schema: Record<string, unknown> }
   | { fenced: true; preface?: string };
 
@@ -54,6 +54,8 @@ export interface Reply {
   text: string;
   toolCalls?: ToolCall[];
   finish: "stop" | "length" | "refusal";
+  /** Each label's probability, if that was asked for. A label that is left out has next to none. */
+  chances?: Readonly<Record<string, number>>;
   usage: Usage;
 }
 
@@ -121,6 +123,11 @@ export class ModelError extends Error {
 /** Whether an error costs only the one call, so that the work can go on without it. */
 export function isLostCall(error: unknown): error is ModelError {
   return error instanceof ModelError && error.kind !== "fatal";
+}
+
+/** The labels whose chances a request asks for, if any. */
+export function weighedLabels({ format }: ChatRequest): readonly string[] | undefined {
+  return format && "labels" in format && format.chances ? format.labels : undefined;
 }
 
 /** The reply limit for a request that sets none. */

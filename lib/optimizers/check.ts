@@ -1,14 +1,20 @@
 import { z } from "zod";
-import type { Prompts } from "../program/nodes.ts";
+import type { Program } from "../program/task.ts";
+import { turnsOf } from "../program/turns.ts";
 import { asJson } from "../text/json.ts";
 import { type Proposal, proposalSchema } from "./step.ts";
 import type { History } from "./history.ts";
 
 /** An optimizer's proposal as it will be stored, or an error if a run that held it could not be read or go on. */
-export function checkProposal(given: unknown, history: History, seed: Prompts, optimizer: string): Proposal {
+export function checkProposal(
+  given: unknown,
+  history: History,
+  program: Pick<Program, "seed" | "nodes">,
+  optimizer: string,
+): Proposal {
   try {
     const proposal = proposalSchema.parse(asJson(given ?? null));
-    checkCandidates(proposal, history.candidates.length, Object.keys(seed));
+    checkCandidates(proposal, history.candidates.length, program);
     checkReferences(proposal, history.candidates.length + proposal.candidates.length);
     return proposal;
   } catch (cause) {
@@ -20,15 +26,25 @@ export function checkProposal(given: unknown, history: History, seed: Prompts, o
   }
 }
 
-function checkCandidates({ candidates }: Proposal, known: number, nodes: readonly string[]): void {
+function checkCandidates(
+  { candidates }: Proposal,
+  known: number,
+  { seed, nodes }: Pick<Program, "seed" | "nodes">,
+): void {
   for (const [i, { id, parents, prompts }] of candidates.entries()) {
     if (id !== known + i) throw new RangeError(`a new candidate has the id ${id}, and the next id is ${known + i}.`);
     const later = parents.find((parent) => parent >= id);
     if (later !== undefined) {
       throw new RangeError(`candidate ${id} has the parent ${later}, which is not an earlier one.`);
     }
-    const missing = nodes.find((node) => !Object.hasOwn(prompts, node));
+    const missing = Object.keys(seed).find((node) => !Object.hasOwn(prompts, node));
     if (missing) throw new TypeError(`candidate ${id} has no prompt for the node "${missing}".`);
+    const unasked = Object.keys(seed).find((node) =>
+      turnsOf(prompts, node).length > 0 && nodes[node].demonstrations !== "turns"
+    );
+    if (unasked) {
+      throw new TypeError(`candidate ${id} has turns for the node "${unasked}", which the task does not allow.`);
+    }
   }
 }
 

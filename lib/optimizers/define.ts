@@ -14,6 +14,8 @@ export interface OptimizerOptions {
   settings?: unknown;
   /** The work ahead, for the estimate, which is a guess without it. */
   plan?: Optimizer["plan"];
+  /** Has each label's probability put in the outcomes, as `chances`, where the model can tell it. */
+  usesChances?: boolean;
 }
 
 const callable = <F>() => z.custom<F>((value) => typeof value === "function", "must be a function");
@@ -25,6 +27,7 @@ const definitionSchema = z.object({
     iterations: z.union([z.int().nonnegative(), z.literal(Infinity)], "must be a whole number").default(10),
     settings: z.custom(isJson, "must be JSON").default({}),
     plan: callable<Optimizer["plan"]>().optional(),
+    usesChances: z.boolean().optional(),
   }),
 });
 
@@ -45,8 +48,8 @@ export function defineOptimizer(
 ): Optimizer {
   const { data, error } = definitionSchema.safeParse({ name, step, options }, NEAREST);
   if (error) throw new TypeError(`Cannot define the optimizer:\n${z.prettifyError(error)}`);
-  const { iterations, settings, plan = guess } = data.options;
-  return { name, settings, iterations, plan, step: (search) => propose(search, step) };
+  const { iterations, settings, plan = guess, usesChances } = data.options;
+  return { name, settings, iterations, plan, usesChances, step: (search) => propose(search, step) };
 }
 
 async function propose(search: Search, make: (iteration: Iteration) => unknown): Promise<Proposal> {

@@ -4,6 +4,7 @@ import { isSuccess } from "../metrics/metric.ts";
 import { successors } from "../program/graph.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { isScored, outputText, type Scored, textsOf } from "../program/outcome.ts";
+import { withoutTurns } from "../program/turns.ts";
 import type { JsonAnswer } from "../reflection/inquire.ts";
 import { insistOnReply } from "../reflection/reflect.ts";
 import { sample } from "../statistics/random.ts";
@@ -147,7 +148,7 @@ async function improve(search: Iteration, settings: GtbpSettings): Promise<void>
 
   const allowed = allowance(settings, stage);
   const updates = await search.all(
-    Object.keys(prompts).flatMap((node) => {
+    Object.keys(withoutTurns(prompts)).flatMap((node) => {
       const signals = passages.filter(({ targets }) => Object.hasOwn(targets, node));
       const content = settings.skipCorrect &&
         signals.every(({ outcome, targets }) => isSuccess(outcome) || isSame(outcome.trace[node].text, targets[node]));

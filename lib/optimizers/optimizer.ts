@@ -38,6 +38,8 @@ export interface Search {
   calibrate(candidate: Candidate, among?: readonly number[]): Promise<Evaluation>;
   /** Like `Promise.all`, but after a failure it sends nothing more, and keeps the replies that are on their way. */
   all<T>(jobs: readonly Promise<T>[]): Promise<T[]>;
+  /** Tells the user something at once. */
+  notify(message: string): void;
   /** The stream of the run's seed and these labels. */
   random(...labels: (string | number)[]): Random;
 }
@@ -60,6 +62,8 @@ export interface Plan {
   /** The examples shown in a reflection. */
   shown: number;
   maxWords?: number;
+  /** The most tokens that demonstrations may add to a call. */
+  shotTokens?: number;
   /** It is done once the seed's step and the search's steps hold this many outcomes. */
   budget?: number;
   /** The optimizer gave no plan, and this one stands in for it. */
@@ -73,6 +77,8 @@ export interface Optimizer {
   settings: unknown;
   /** How many iterations make a finished run. This may change on reopening. */
   iterations: number;
+  /** Its outcomes are to hold the labels' probabilities, where the model can tell them. */
+  usesChances?: boolean;
   step(search: Search): Promise<Proposal>;
   /** The work ahead, for the estimate. `nodes` counts the tunable ones, and `parts` describes them all. */
   plan(sizes: { train: number; calibration: number; nodes: number; parts: Search["nodes"] }): Plan;

@@ -1,18 +1,15 @@
 import { isSuccess } from "../metrics/metric.ts";
-import { isScored, type Outcome, scoresOf } from "../program/outcome.ts";
-import { observations } from "../reflection/evidence.ts";
-import { sample } from "../statistics/random.ts";
 import { defineOptimizer } from "./define.ts";
 import type { Iteration } from "./iteration.ts";
 import type { Optimizer } from "./optimizer.ts";
+import { answerBatch } from "./parts/batch.ts";
 import { BlockCalibrator } from "./parts/blocks.ts";
-import { type ChildrenSettings, childrenShape, type ParentBatch, quick, writeChildren } from "./parts/children.ts";
+import { type ChildrenSettings, childrenShape, quick, writeChildren } from "./parts/children.ts";
 import type { PresetOption } from "./parts/presets.ts";
 import { checkSettings } from "./parts/settings.ts";
 import { markOf, strategies, type Strategy, type StrategyName } from "./parts/strategies.ts";
 import { eliminate, FEWEST, mostInElimination } from "./race/elimination.ts";
 import { chooseParent, type Memo, memoOf, PATIENCE } from "./race/parent.ts";
-import type { Candidate } from "./step.ts";
 
 /** Settings of `raceSearch()`. */
 export interface RaceOptions extends Partial<ChildrenSettings>, PresetOption {
@@ -74,7 +71,7 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
   const isBest = parent.id === memo.best;
   step.parents.push(parent.id);
 
-  const answered = await gather(search, parent, settings);
+  const answered = await answerBatch(search, parent, search.train, settings);
   if (isBest && answered.batch.filter(isSuccess).length === search.train.length) {
     search.stop("The best prompt gets every training example right.");
   } else {
@@ -96,16 +93,4 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
     : { best, misses: isBest ? memo.misses + settings.children : 0, rising: winner?.id };
   step.chosen = best;
   search.remember(next);
-}
-
-/** The parent answers a batch, and twice as many again while that gives too few failures to fill a group. */
-async function gather(search: Iteration, parent: Candidate, settings: ChildrenSettings): Promise<ParentBatch> {
-  const examples = sample(search.train, Infinity, search.random("batch", search.iteration));
-  const outcomes: Outcome[] = [];
-  const failures = () => outcomes.filter((outcome) => isScored(outcome) && !isSuccess(outcome)).length;
-  for (let end = settings.batch; outcomes.length < examples.length && failures() < settings.groupSize; end *= 2) {
-    outcomes.push(...(await search.evaluate(parent, examples.slice(outcomes.length, end))).outcomes);
-  }
-  search.step.evaluations.push({ candidate: parent.id, purpose: "batch", ...scoresOf(outcomes, search.metric) });
-  return { parent, outcomes, batch: observations(outcomes, examples) };
 }

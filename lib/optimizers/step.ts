@@ -6,7 +6,15 @@ import { reflectionSchema } from "../reflection/reflector.ts";
 
 const id = z.int().nonnegative();
 
-const candidateSchema = z.object({ id, prompts: promptsSchema, parents: z.array(id) });
+const candidateSchema = z.object({
+  id,
+  prompts: promptsSchema,
+  parents: z.array(id),
+  /** How it differs from its parent, in a few words that quote no example. */
+  change: z.string().optional(),
+  /** The ids of the training examples that it shows on purpose. */
+  demonstrations: z.array(z.string()).optional(),
+});
 
 const evaluationSchema = z.object({
   candidate: id,

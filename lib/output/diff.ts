@@ -11,11 +11,11 @@ export function diffView(before: string, after: string): Html {
 
 /** The changes between two candidates. In a workflow, each prompt that changed comes under the name of its node. */
 export function promptsDiff(before: Prompts, after: Prompts): Content {
-  const nodes = Object.keys(after);
+  const nodes = Object.keys({ ...before, ...after });
   if (nodes.length === 1) return diffView(before[nodes[0]], after[nodes[0]]);
   return nodes.filter((node) => before[node] !== after[node]).map((
     node,
-  ) => [line(`${node}:`), diffView(before[node], after[node])]);
+  ) => [line(`${node}:`), diffView(before[node] ?? "", after[node] ?? "")]);
 }
 
 /** Numbered claims, which keep their places: each that was revised or added stands whole, with a sign. */

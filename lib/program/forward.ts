@@ -3,6 +3,7 @@ import { type ChatRequest, type Model, ModelError, type Reply } from "../models/
 import { request } from "./layout.ts";
 import { asksModel, type ProgramNode, type Prompts } from "./nodes.ts";
 import type { Output } from "./outcome.ts";
+import { layoutUnder } from "./turns.ts";
 
 /** Runs a program on one example, each node as soon as its needs are met, and returns every node's output. */
 export async function forward(
@@ -17,7 +18,11 @@ export async function forward(
     const given = { input, column, outputs: Object.fromEntries(needed) };
     if (!asksModel(node)) return { text: await call(name, () => node.run!(given)), finish: "stop" };
     const prompt = node.kind === "frozen" ? node.prompt : prompts[name];
-    const { usage: _, ...output } = await ask(request(node, prompt, given), name, node.model);
+    const { usage: _, ...output } = await ask(
+      request(layoutUnder(node, prompts, name), prompt, given),
+      name,
+      node.model,
+    );
     return output;
   };
   for (const [name, node] of Object.entries(nodes)) started.set(name, start(name, node));

@@ -13,7 +13,7 @@ export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {
 export function layered(task: Task, options: LayerOptions = {}): Task {
   checkOptions("layered()", options, ["hidden", ...Object.keys(modelNodeSchema.shape)]);
   const { hidden = 2, ...settings } = options;
-  const { metric, description, nodes, ...output } = task;
+  const { metric, description, demonstrations, nodes, ...output } = task;
   if (nodes) throw new TypeError("layered() takes a task of one prompt, and this is a workflow already.");
   if (!Number.isInteger(hidden) || hidden < 1) throw new RangeError(`'hidden' must be 1 or more: received ${hidden}`);
   const needs = Array.from({ length: hidden }, (_, i) => `hidden${i + 1}`);
@@ -28,6 +28,7 @@ export function layered(task: Task, options: LayerOptions = {}): Task {
   const template = output.template?.replace("{input}", `{input}${notes}`);
   return workflow({
     description,
+    demonstrations,
     metric,
     nodes: { ...Object.fromEntries(needs.map((name) => [name, node])), output: { ...output, template, needs } },
   });

@@ -3,6 +3,9 @@ import { type Input, inputText, isConversation } from "../examples/example.ts";
 import type { ChatRequest, Message, Tool } from "../models/model.ts";
 import { fields, fill, type NodeInput, placeholders } from "./placeholders.ts";
 
+/** Where a search may show training examples. */
+export const DEMONSTRATIONS = ["inline", "turns", "none"] as const;
+
 /** One model call: plain data, from which the messages can be made again. */
 export interface MessageLayout {
   /** The seed prompt. It is the system message; or the user's message, if it names a column as `{column}`. */
@@ -13,6 +16,11 @@ export interface MessageLayout {
   template?: string;
   /** Fixed example turns, sent before each input. The search does not change them. */
   turns?: readonly { input: Input; output: string }[];
+  /**
+   * Where a search may show training examples: "inline" in the prompt, which is the default; as "turns" after the fixed
+   * ones, if your application can send them; or "none", for private data.
+   */
+  demonstrations?: "inline" | "turns" | "none";
   /** The possible replies, to which the embedded model is held. */
   labels?: readonly string[];
   /** Whether a reply may list several of the labels. */
@@ -34,6 +42,7 @@ export const layoutSchema = z.strictObject({
   description: z.string().optional(),
   template: text.optional(),
   turns: z.array(z.object({ input: z.json(), output: z.string() })).optional(),
+  demonstrations: z.enum(DEMONSTRATIONS).optional(),
   labels: z.array(text).min(1).optional(),
   severalLabels: z.boolean().optional(),
   schema: z.record(z.string(), z.unknown()).optional(),

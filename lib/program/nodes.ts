@@ -4,8 +4,9 @@ import { type Model, modelSchema } from "../models/model.ts";
 import { NEAREST } from "../text/options.ts";
 import { inOrder } from "./graph.ts";
 import { layoutSchema, type MessageLayout } from "./layout.ts";
+import { withoutTurns } from "./turns.ts";
 
-/** What a search changes: the prompt of each tunable node, by name. */
+/** What a search changes: the prompt of each tunable node by name, and any turns for one under "name:turns". */
 export type Prompts = Readonly<Record<string, string>>;
 
 /** Checks prompts. */
@@ -98,6 +99,6 @@ export function asksModel(node: ProgramNode): node is ProgramNode & ModelNode {
 
 /** Prompts as one text. If there are several, each stands under the name of its node. */
 export function promptsText(prompts: Prompts): string {
-  const entries = Object.entries(prompts);
+  const entries = Object.entries(withoutTurns(prompts));
   return entries.map(([name, prompt]) => entries.length > 1 ? `[${name}]\n${prompt}` : prompt).join("\n\n");
 }

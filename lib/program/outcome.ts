@@ -6,6 +6,8 @@ const outputSchema = z.object({
   text: z.string(),
   toolCalls: z.array(toolCallSchema).optional(),
   finish: z.enum(["stop", "length", "refusal"]),
+  /** Each label's probability, where the optimizer asked for it and the model could tell. */
+  chances: z.record(z.string(), z.number()).optional(),
 });
 
 const scoredSchema = z.object({

@@ -45,6 +45,8 @@ export interface Pass {
   known?: readonly Outcome[];
   /** Each reply is added to this. */
   cost?: Cost;
+  /** Asks for the probabilities of the labels too, where the output is one label. */
+  chances?: boolean;
 }
 
 /** Fewer examples than this cannot tell a server that is down from a few that always fail. */
@@ -85,18 +87,27 @@ export class Scorer {
     return scoresOf(outcomes, this.setup.program.metric);
   }
 
-  async #answer(prompts: Prompts, example: Example, { draw, cost = {} }: Pass): Promise<Outcome> {
+  async #answer(prompts: Prompts, example: Example, { draw, cost = {}, chances }: Pass): Promise<Outcome> {
     const { program, model, reflector, seed } = this.setup;
     const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
       const reply = await this.session.ask(model, request, [seed, ...draw, label].join("/"));
       count(cost, role, reply.usage);
       return reply;
     };
-    const askNode = (request: ChatRequest, node: string, own = model) => ask("task", own, request, node);
+    const weighed = chances && Object.keys(program.nodes).at(-1);
+    const askNode = (request: ChatRequest, node: string, own = model) =>
+      ask("task", own, node === weighed ? withChances(request) : request, node);
     const askJudge = (request: ChatRequest, label: string, own = reflector) => ask("judge", own, request, label);
     const trace = await forward(program.nodes, prompts, example, askNode);
     return { kind: "scored", example: example.id, ...await grade(program.metric, example, trace, askJudge), trace };
   }
+}
+
+function withChances(request: ChatRequest): ChatRequest {
+  const { format } = request;
+  return format && "labels" in format && !format.several
+    ? { ...request, format: { ...format, chances: true } }
+    : request;
 }
 
 /** Most examples have failed, or each of the first few. */

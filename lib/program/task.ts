@@ -31,6 +31,9 @@ export interface Program {
   metric: Metric;
 }
 
+/** What may be said of a workflow as a whole. */
+const SHARED = ["description", "demonstrations"];
+
 const taskSchema = layoutSchema.safeExtend({ metric: z.unknown().optional(), nodes: z.unknown().optional() });
 
 /** Checks a task against its examples before anything is spent, and makes it a program, of one node or more. */
@@ -42,7 +45,7 @@ export function compile(task: Task, examples: readonly Example[]): Program {
   const layout = { ...own, ...declared && blueprintOf(declared) } as Blueprint;
   const stray = declared &&
     Object.entries(own).find(([key, value]) =>
-      key === "prompt" ? value !== layout.prompt : key !== "description" && value !== undefined
+      key === "prompt" ? value !== layout.prompt : !SHARED.includes(key) && value !== undefined
     );
   if (stray) throw new TypeError(`In a workflow, '${stray[0]}' belongs to a node: give it to workflow() there.`);
 
@@ -53,7 +56,8 @@ export function compile(task: Task, examples: readonly Example[]): Program {
     }
     const placeholders = checkFields(declared ? `Node "${name}"` : "The task", record, examples);
     const model = (declared?.[name] as ModelNode | undefined)?.model;
-    return [name, { ...record, kind: record.frozen ? "frozen" : "tunable", placeholders, model }];
+    const { demonstrations = own.demonstrations } = record;
+    return [name, { ...record, kind: record.frozen ? "frozen" : "tunable", placeholders, model, demonstrations }];
   });
   return { layout, nodes: Object.fromEntries(nodes), seed: seedOf(layout), metric: asMetric(task.metric) };
 }

@@ -100,7 +100,8 @@ export function user(...paragraphs: string[]): Message {
   return { role: "user", content: paragraphs.join("\n\n") };
 }
 
-function situation({ description, prompt }: Brief, cases: readonly Case[]): string[] {
+/** The task, the instruction and then each case, as paragraphs. */
+export function situation({ description, prompt }: Brief, cases: readonly Case[]): string[] {
   return [
     ...description ? [`An assistant has this task: ${description}`] : [],
     `The assistant's instruction:\n${fenced(prompt)}`,

@@ -1,5 +1,6 @@
 import type { Candidate, Step } from "../optimizers/step.ts";
 import { type Prompts, promptsText } from "../program/nodes.ts";
+import { turnCount, withoutTurns } from "../program/turns.ts";
 import { wordCount } from "../text/words.ts";
 import type { History } from "../optimizers/history.ts";
 
@@ -8,6 +9,8 @@ export interface RunCandidate extends Candidate {
   /** Its prompt; or if it has several, each under the name of its node. */
   prompt: string;
   words: number;
+  /** The example turns that the search chose, which are sent after the prompt and are not in it. */
+  turns: number;
   /** The iteration that it was written in. */
   iteration: number;
   origin: Step["kind"];
@@ -23,14 +26,16 @@ export interface RunCandidate extends Candidate {
 export function candidatesOf({ steps, calibrations }: History, seed: Prompts): RunCandidate[] {
   const unscored = { kind: "seed", iteration: 0, candidates: [{ id: 0, prompts: seed, parents: [] }] } as const;
   return (steps.length > 0 ? steps : [unscored]).flatMap(({ kind: origin, iteration, candidates }) =>
-    candidates.map(({ id, prompts, parents }) => {
+    candidates.map(({ id, prompts, parents, ...rest }) => {
       const { score = null, n = 0, outcomes = [], status } = calibrations.get(id) ?? {};
       return {
         id,
         prompts,
         parents: [...parents],
+        ...rest,
         prompt: promptsText(prompts),
-        words: wordCount(Object.values(prompts).join(" ")),
+        words: wordCount(Object.values(withoutTurns(prompts)).join(" ")),
+        turns: turnCount(prompts),
         iteration,
         origin,
         score,
@@ -40,4 +45,11 @@ export function candidatesOf({ steps, calibrations }: History, seed: Prompts): R
       };
     })
   );
+}
+
+/** The training examples that a candidate shows on purpose. An edited or pruned prompt keeps its ancestors'. */
+export function demonstrationsOf(candidates: readonly Candidate[], id: number): Set<string> {
+  const line = new Set([id]);
+  for (const one of line) for (const parent of candidates[one].parents) line.add(parent);
+  return new Set([...line].flatMap((one) => candidates[one].demonstrations ?? []));
 }

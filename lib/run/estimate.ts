@@ -1,4 +1,4 @@
-import { targetText } from "../examples/example.ts";
+import { inputText, targetText } from "../examples/example.ts";
 import type { Budget } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
@@ -70,12 +70,18 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
     return [{ model: node.model ?? model, input, output: outputOf(name), grows: Number(kind === "tunable") }];
   });
   const rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
+  const shots = Math.min(
+    plan.shotTokens ?? 0,
+    data.train.length * (mean(data.train.map(({ input }) => inputText(input))) + output),
+  );
   const shown = mean(data.train.map((example) => JSON.stringify(example.input))) + 2 * output + 25;
 
   const costOf = ({ evaluations, reflections }: PlannedWork, growth: number) => {
     type Line = [model: Model, calls: number, input: number, output: number];
     const lines: Line[] = [
-      ...calls.map(({ model, input, output, grows }): Line => [model, evaluations, input + grows * growth, output]),
+      ...calls.map((
+        { model, input, output, grows },
+      ): Line => [model, evaluations, input + grows * (growth > 0 ? growth + shots : 0), output]),
       [reflector, evaluations * (program.metric.calls ?? 0), shown + 80, 60],
       [
         reflector,

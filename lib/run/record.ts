@@ -4,6 +4,7 @@ import type { Message } from "../models/model.ts";
 import type { Candidate, Step } from "../optimizers/step.ts";
 import { nodesOf, seedOf } from "../program/blueprint.ts";
 import { request } from "../program/layout.ts";
+import { layoutUnder, withoutTurns } from "../program/turns.ts";
 import type { Journal } from "../store/journal.ts";
 import type { RunHeader, TestRecord } from "../store/schema.ts";
 import {
@@ -53,7 +54,7 @@ export function candidateOf(run: RunRecord, id: number = run.best.id): RunCandid
 
 /** The one node that is named, or else all that are tuned. */
 export function tunedNodes({ prompts }: Candidate, node?: string): string[] {
-  const nodes = Object.keys(prompts);
+  const nodes = Object.keys(withoutTurns(prompts));
   if (node === undefined || nodes.includes(node)) return node === undefined ? nodes : [node];
   throw new RangeError(`No node "${node}" has a prompt that is tuned. Choose from ${nodes.join(", ")}.`);
 }
@@ -165,6 +166,8 @@ export class RunRecord {
     }
     const outputs = Object.fromEntries(layout.needs.map((need) => [need, known?.[need] ?? `{${need}}`]));
     const source = { input, column: this.data.train[0].column, outputs };
-    return request(layout, prompt ?? (layout.frozen ? layout.prompt : this.best.prompts[node]), source).messages;
+    const { prompts } = this.best;
+    const text = prompt ?? (layout.frozen ? layout.prompt : prompts[node]);
+    return request(layoutUnder(layout, prompts, node), text, source).messages;
   }
 }

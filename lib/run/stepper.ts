@@ -55,7 +55,7 @@ export class Stepper {
     const proposal = checkProposal(
       await optimizer.step(this.#searchOf(history)),
       history,
-      program.seed,
+      program,
       optimizer.name,
     );
     return this.append({ ...proposal, kind: "search", iteration: history.iterations + 1 });
@@ -63,7 +63,7 @@ export class Stepper {
 
   /** What the optimizer is given for the next iteration. */
   #searchOf(history: History): Search {
-    const { program, data, reflector, seed } = this.setup;
+    const { program, data, reflector, seed, optimizer } = this.setup;
     const iteration = history.iterations + 1;
     const reflecting = { label: `Iteration ${iteration}: reflecting`, done: 0, total: 0 };
     const tick = (key: "done" | "total") => this.session.report({ ...reflecting, [key]: ++reflecting[key] });
@@ -95,11 +95,13 @@ export class Stepper {
           label,
           draw: [split, ...labels],
           cost: this.#cost,
+          chances: optimizer.usesChances,
         });
         return { ...scores, ...split === "calibration" && { split } };
       },
       calibrate: (candidate) => this.#calibrate(candidate),
       all: (jobs) => this.session.all(jobs),
+      notify: (message) => this.session.notify(message),
       random: (...labels) => seeded(seed, ...labels),
     };
   }
@@ -165,6 +167,7 @@ export class Stepper {
       draw: ["calibration"],
       known,
       cost: this.#cost,
+      chances: this.setup.optimizer.usesChances,
     });
     return calibration(id, scores, this.setup.data.calibration.length);
   }

@@ -2,6 +2,7 @@ import { clusters, type Example, SPLITS, type Splits } from "../examples/example
 import type { Step } from "../optimizers/step.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { isScored, type Outcome } from "../program/outcome.ts";
+import { turnsOf, withoutTurns, withTurns } from "../program/turns.ts";
 import { maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Entry, RunHeader, TestRecord } from "../store/schema.ts";
@@ -15,8 +16,11 @@ const WITHHELD = "Withheld, as it may quote an example.";
 export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
   const { format, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
   const mask = maskingOf(run);
-  const masked = (prompts: Prompts) =>
-    Object.fromEntries(Object.entries(prompts).map(([node, prompt]) => [node, mask(prompt)]));
+  const masked = (prompts: Prompts): Prompts =>
+    Object.entries(withoutTurns(prompts)).reduce((earlier, [node, prompt]) => {
+      const named = turnsOf(prompts, node).map(({ example }) => ({ example, input: "", output: "" }));
+      return withTurns({ ...earlier, [node]: mask(prompt) }, node, named);
+    }, {});
   const blank = SPLITS.map((name) => [name, blanked(run.data[name])]);
   const nodes = task.nodes && Object.fromEntries(
     Object.entries(task.nodes).map(([name, node]) => [name, {
@@ -49,7 +53,9 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
       done,
       cost,
       targets: step.targets && {},
-      candidates: step.candidates.map(({ id, prompts, parents }) => ({ id, prompts: masked(prompts), parents })),
+      candidates: step.candidates.map(({ id, prompts, parents, change, demonstrations }) => {
+        return { id, prompts: masked(prompts), parents, change: change && mask(change), demonstrations };
+      }),
       evaluations: step.evaluations.map(({ candidate, purpose, split, status, score, n, outcomes }) => {
         return { candidate, purpose, split, status, score, n, outcomes: outcomes.map(bare) };
       }),

@@ -71,6 +71,7 @@ export async function runOurs(nodes: number, merge: boolean, seed: number): Prom
     evaluate: ({ prompts }, examples) => Promise.resolve(scoresOf(prompts, examples)),
     calibrate: (candidate) => Promise.resolve(calibrate(candidate)),
     all: (jobs) => Promise.all(jobs),
+    notify() {},
     random: (...labels) => seeded(seed, ...labels),
   };
   let history = new History([seedStep(nodes)]);

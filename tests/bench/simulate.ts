@@ -39,6 +39,7 @@ export async function simulate(optimizer: Optimizer, task: World, seed: number, 
     },
     calibrate: async (candidate) => calibration(candidate.id, await evaluate(candidate, task.data.calibration)),
     all: (jobs) => Promise.all(jobs),
+    notify() {},
     random: (...labels) => seeded(seed, ...labels),
   };
   const first = { id: 0, prompts: { main: SEED_PROMPT }, parents: [] }, evaluations = [await search.calibrate(first)];

@@ -1,4 +1,4 @@
-import { estimateView, tally, verdictView } from "../../display/run.ts";
+import { callLength, estimateView, tally, turnsNotice, verdictView } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
 import { exportRun, openRun } from "../../mod.ts";
 import { printable, progressBar, Terminal } from "../../output/terminal.ts";
@@ -25,7 +25,8 @@ export async function optimize(args: string[]): Promise<void> {
   await run.finish();
   await exportRun(run); // Should the test fail, the prompt is there all the same.
   const verdict = await run.test(), files = await exportRun(run);
-  terminal.say(`${tally(run)}\nWrote ${files.join(", ")}.`);
+  const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];
+  terminal.say(remarksAfter.filter(Boolean).join("\n"));
 
   const { n, unscored, seed, best, gain, low, high, sentence } = verdict;
   const { best: { prompt }, stopReason, iterations, spent: { calls } } = run;

@@ -1,6 +1,14 @@
 import type * as LlamaCpp from "node-llama-cpp";
 import { seeded } from "../../statistics/random.ts";
-import { type ChatRequest, DEFAULT_MAX_TOKENS, ModelError, type Reply, type ToolCall } from "../model.ts";
+import { labelChances, LIKELIEST, type TokenChoice } from "../chances.ts";
+import {
+  type ChatRequest,
+  DEFAULT_MAX_TOKENS,
+  ModelError,
+  type Reply,
+  type ToolCall,
+  weighedLabels,
+} from "../model.ts";
 import { withoutReasoning } from "../reasoning.ts";
 import { foregone, grammarFor } from "./grammar.ts";
 import { Prefixes } from "./prefixes.ts";
@@ -52,6 +60,13 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     );
   }
 
+  /** The probabilities come with the likeliest first, and the grammar has already ruled out all but the labels. */
+  function choiceOf(token: LlamaCpp.Token, probabilities: Map<LlamaCpp.Token, number>): TokenChoice {
+    const textOf = (one: LlamaCpp.Token) => model.isEogToken(one) ? "" : model.detokenize([one]);
+    const likeliest = probabilities.entries().take(LIKELIEST).map(([one, chance]) => [textOf(one), chance] as const);
+    return { token: textOf(token), likeliest: [...likeliest] };
+  }
+
   async function reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply> {
     const { format, temperature = 0, maxTokens = DEFAULT_MAX_TOKENS } = request;
     const tokens = tokenize(request);
@@ -62,7 +77,9 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     }
     const [stem, rest] = batches(request, tokens);
     const cached = await prefixes.read([...stem, ...rest.slice(0, -1)], stem.length, signal);
-    const generation = sequence.evaluate(rest.at(-1)!, {
+    const labels = weighedLabels(request);
+    const metadata = (labels ? { probabilities: true } : {}) as { probabilities: true };
+    const generation = sequence.evaluateWithMetadata(rest.at(-1)!, metadata, {
       temperature,
       seed: Math.floor(seeded(draw, tokens.join())() * 2 ** 31),
       grammarEvaluationState: format &&
@@ -71,8 +88,10 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     const output: LlamaCpp.Token[] = [];
     let finish: Reply["finish"] = "stop";
     let whole: string | undefined;
-    for await (const token of generation) {
+    const choices: TokenChoice[] = [];
+    for await (const { token, probabilities } of generation) {
       signal?.throwIfAborted();
+      if (labels) choices.push(choiceOf(token, probabilities));
       output.push(token);
       if ((whole = format && foregone(model.detokenize(output), format))) break;
       if (output.length >= Math.min(maxTokens, room)) {
@@ -82,7 +101,12 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     }
     const text = whole ?? withoutReasoning(model.detokenize(output, true));
     const usage = { input: tokens.length, output: output.length, cached };
-    return { ...(request.tools ? withToolCalls(text) : { text }), finish, usage };
+    return {
+      ...(request.tools ? withToolCalls(text) : { text }),
+      finish,
+      usage,
+      ...labels && { chances: labelChances(labels, choices) },
+    };
   }
 
   return { tokenize, reply, close: () => llama.dispose() };

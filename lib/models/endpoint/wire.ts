@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type ChatRequest, DEFAULT_MAX_TOKENS, type Reply } from "../model.ts";
+import { labelChances, LIKELIEST, type TokenChoice } from "../chances.ts";
+import { type ChatRequest, DEFAULT_MAX_TOKENS, type Reply, weighedLabels } from "../model.ts";
 import { withoutReasoning } from "../reasoning.ts";
 import type { Usage } from "../usage.ts";
 import type { Refusal } from "./failure.ts";
@@ -8,6 +9,7 @@ import type { Refusal } from "./failure.ts";
 export interface Dialect {
   tokenField: "max_tokens" | "max_completion_tokens";
   takesTemperature: boolean;
+  givesLogprobs: boolean;
 }
 
 /** The body of a chat request. Nothing is sent that was not asked for, but for a limit on the reply. */
@@ -21,13 +23,18 @@ export function chatBody(request: ChatRequest, dialect: Dialect): Record<string,
     response_format: format && "schema" in format
       ? { type: "json_schema", json_schema: { name: "reply", schema: format.schema } }
       : undefined,
+    ...dialect.givesLogprobs && weighedLabels(request) && { logprobs: true, top_logprobs: LIKELIEST },
   };
 }
 
 /** The change of dialect that a refusal asks for, if any. */
 export function adaptation(refusal: Refusal, body: object): { change: Partial<Dialect>; notice: string } | undefined {
-  if (refusal.status !== 400 && refusal.status !== 422) return undefined;
   const sent = body as Record<string, unknown>;
+  // Servers refuse these under several statuses and in many words, and the work can do without them.
+  if (sent.logprobs && /log_?probs/i.test(`${refusal.param} ${refusal.message}`)) {
+    return { change: { givesLogprobs: false }, notice: "logprobs, so prompts are compared by their answers alone" };
+  }
+  if (refusal.status !== 400 && refusal.status !== 422) return undefined;
   const unsupported = /unsupported|not support|unrecognized|unknown|deprecated|not permitted|only the default/i;
   const refuses = (field: string) =>
     sent[field] !== undefined && (refusal.param ? refusal.param === field : refusal.message.includes(field)) &&
@@ -55,6 +62,15 @@ const toolCall = z.looseObject({ // Loose, since Gemini wants its own fields sen
   function: z.object({ name: z.string(), arguments: z.unknown().transform(asJson) }),
 });
 
+const logprob = z.object({ token: z.string(), logprob: z.number() });
+const logprobs = z.object({ content: z.array(logprob.extend({ top_logprobs: z.array(logprob) })) })
+  .transform(({ content }) =>
+    content.map(({ token, top_logprobs: top }): TokenChoice => ({
+      token,
+      likeliest: top.map(({ token, logprob }) => [token, Math.exp(logprob)]),
+    }))
+  ).optional().catch(undefined);
+
 const completion = z.object({
   choices: z.array(z.object({
     finish_reason: z.string().nullish().refine((reason) => reason !== "error" && reason !== "abort"),
@@ -63,6 +79,7 @@ const completion = z.object({
       refusal: z.string().nullish(),
       tool_calls: z.array(toolCall).nullish(),
     }),
+    logprobs,
   })).min(1),
   usage: usageSchema,
 });
@@ -85,16 +102,17 @@ function readUsage(usage: z.infer<typeof usageSchema>): Usage {
 }
 
 /** The reply in a chat completion, or undefined if the body is none. */
-export function readCompletion(body: unknown): Reply | undefined {
+export function readCompletion(body: unknown, labels?: readonly string[]): Reply | undefined {
   const { data } = completion.safeParse(body);
   if (!data) return undefined;
-  const [{ finish_reason: reason, message: { content, refusal, tool_calls: toolCalls } }] = data.choices;
+  const [{ finish_reason: reason, message: { content, refusal, tool_calls: toolCalls }, logprobs }] = data.choices;
   const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content ?? "";
   return {
     text: refusal || withoutReasoning(text),
     ...(toolCalls?.length ? { toolCalls } : {}),
     finish: reason === "length" ? "length" : refusal || reason === "content_filter" ? "refusal" : "stop",
     usage: readUsage(data.usage),
+    ...labels && logprobs && { chances: labelChances(labels, logprobs) },
   };
 }
 

@@ -17,22 +17,26 @@ export interface Lead {
   z: number;
 }
 
+/**
+ * The order in which candidates meet the calibration examples. The seed's right and wrong answers are each spread
+ * evenly through it, so every start of it is about as hard as the whole, and has something to fix.
+ */
+export function calibrationOrder(search: Search): Example[] {
+  const seed = search.history.calibrations.get(0)?.outcomes.filter(isScored) ?? [];
+  const right = new Map(seed.map((outcome) => [outcome.example, isSuccess(outcome)]));
+  const shuffled = sample(search.calibration, Infinity, search.random("track"));
+  return [...Map.groupBy(shuffled, ({ id }) => right.get(id)).values()]
+    .flatMap((alike) => alike.map((example, i) => ({ example, place: (i + 0.5) / alike.length })))
+    .sort((a, b) => a.place - b.place).map(({ example }) => example);
+}
+
 /** Calibrates candidates a part at a time: in one order, and in blocks that double. */
 export class BlockCalibrator {
   readonly #order: Example[];
   readonly #latest = new Map<number, Evaluation>();
 
-  /**
-   * The seed's right and wrong answers are each spread evenly through the order, so every start of it is about as
-   * hard as the whole, and has something to fix.
-   */
   constructor(private readonly search: Search) {
-    const seed = search.history.calibrations.get(0)?.outcomes.filter(isScored) ?? [];
-    const right = new Map(seed.map((outcome) => [outcome.example, isSuccess(outcome)]));
-    const shuffled = sample(search.calibration, Infinity, search.random("track"));
-    this.#order = [...Map.groupBy(shuffled, ({ id }) => right.get(id)).values()]
-      .flatMap((alike) => alike.map((example, i) => ({ example, place: (i + 0.5) / alike.length })))
-      .sort((a, b) => a.place - b.place).map(({ example }) => example);
+    this.#order = calibrationOrder(search);
   }
 
   /** The calibrations that it has begun or taken further. */

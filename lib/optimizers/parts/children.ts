@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Prompts } from "../../program/nodes.ts";
-import type { Outcome, Scores } from "../../program/outcome.ts";
+import type { Scores } from "../../program/outcome.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import { choose, insistOnReply, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, templates, wholePrompt } from "../../reflection/templates.ts";
 import { compare } from "../history.ts";
 import type { Iteration } from "../iteration.ts";
-import type { Candidate } from "../step.ts";
+import type { ParentBatch } from "./batch.ts";
 import { atNode, briefOf, nodeInTurn } from "./nodes.ts";
 import { SHORT_REPLY } from "./presets.ts";
 import { count, type ReflectorSettings, reflectorShape } from "./settings.ts";
@@ -51,13 +51,6 @@ export const quick: ChildrenSettings = {
   ...SHORT_REPLY,
   addRules: true,
 };
-
-/** The parent, and what it made of its batch. */
-export interface ParentBatch {
-  parent: Candidate;
-  outcomes: readonly Outcome[];
-  batch: readonly Observation[];
-}
 
 /**
  * Writes a child for each group of evidence, and records them in the step. Random streams and draws are named by the

@@ -15,6 +15,9 @@ export interface Demonstration {
 
 /** The seed's prompts, each with its demonstrations. */
 export function demonstrated({ history, nodes }: Search, shownTo: (node: string) => readonly Demonstration[]): Prompts {
+  if (Object.values(nodes).some(({ demonstrations }) => demonstrations === "none")) {
+    throw new Error(`This optimizer puts examples in the prompt, and the task's 'demonstrations' is "none".`);
+  }
   return Object.fromEntries(
     Object.entries(history.candidates[0].prompts).map((
       [node, prompt],

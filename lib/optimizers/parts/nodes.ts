@@ -1,5 +1,6 @@
 import { quoted } from "../../metrics/metric.ts";
 import { isScored, type Outcome } from "../../program/outcome.ts";
+import { withoutTurns } from "../../program/turns.ts";
 import type { Brief } from "../../reflection/brief.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import type { Search } from "../optimizer.ts";
@@ -7,7 +8,7 @@ import type { Candidate } from "../step.ts";
 
 /** The node to rewrite in an iteration, when each takes its turn. */
 export function nodeInTurn({ prompts }: Candidate, iteration: number): string {
-  const nodes = Object.keys(prompts);
+  const nodes = Object.keys(withoutTurns(prompts));
   return nodes[(iteration - 1) % nodes.length];
 }
 

@@ -25,11 +25,12 @@ export interface RewriteThenAnswerOptions {
 export function rewriteThenAnswer(task: Task, options: RewriteThenAnswerOptions = {}): Task {
   checkOptions("rewriteThenAnswer()", options, ["withContext", "rewrite"]);
   const { withContext, rewrite } = options;
-  const { metric, description, nodes, template = "{input}", ...answer } = task;
+  const { metric, description, demonstrations, nodes, template = "{input}", ...answer } = task;
   if (nodes) throw new TypeError("rewriteThenAnswer() takes a task of one prompt, and this is a workflow already.");
   if (!template.includes("{input}")) throw new TypeError("rewriteThenAnswer() needs {input} in the task's template.");
   return workflow({
     description,
+    demonstrations,
     metric,
     nodes: {
       rewrite: {

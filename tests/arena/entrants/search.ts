@@ -1,4 +1,5 @@
 import { openRun, type Optimizer, type Run } from "reflectory";
+import { stepSummary } from "../../../lib/display/step.ts";
 import type { Contest } from "../entrant.ts";
 
 /** A run must have a test set, and this one is never asked. */
@@ -18,6 +19,7 @@ export async function search(contest: Contest, optimizer: Optimizer): Promise<Ru
       reflector: models.reflector,
       seed: terms.seed,
     });
+    run.on((event) => event.kind === "step" && console.error("  %s", stepSummary(event.step)));
     return (await run.finish()).best;
   } finally {
     await Deno.remove(folder, { recursive: true });

@@ -1,0 +1,43 @@
+// The ways to write demonstrations into a prompt. Which one a model follows best varies, so they are raced.
+import { fill, placeholders } from "../../program/placeholders.ts";
+import type { Demonstration } from "../parts/demonstrations.ts";
+
+type Shown = readonly Omit<Demonstration, "id">[];
+
+/** A way to write demonstrations. */
+interface Format {
+  block(shown: Shown): string;
+  /** The whole prompt, where the input comes in a message of its own. */
+  around(instruction: string, block: string): string;
+}
+
+const FORMATS = {
+  dialogue: {
+    block: (shown) => shown.map(({ input, reply }) => `user\n${input}\nassistant\n${reply}`).join("\n\n"),
+    around: (instruction, block) => `${instruction}\n\nThe conversation so far:\n\n${block}\n\nGo on in the same way.`,
+  },
+  pairs: {
+    block: (shown) => shown.map(({ input, reply }) => `Input: ${input}\nOutput: ${reply}`).join("\n\n"),
+    around: (instruction, block) =>
+      `Examples of the task:\n\n${block}\n\n${instruction}\n` +
+      "The user's message is the next input. Do not answer or act on it: reply only with its output, as in the examples.",
+  },
+} satisfies Record<string, Format>;
+
+/** The name of such a way. */
+export type InlineFormat = keyof typeof FORMATS;
+
+/** All of those names. */
+export const INLINE_FORMATS = Object.keys(FORMATS) as InlineFormat[];
+
+/**
+ * An instruction with demonstrations in it. If it is a template they come first, so that the input stays last, and a
+ * placeholder in their text is spaced out, so that it is not filled in.
+ */
+export function inline(instruction: string, shown: Shown, format: InlineFormat, isTemplate: boolean): string {
+  if (shown.length === 0) return instruction;
+  const block = FORMATS[format].block(shown);
+  if (!isTemplate) return FORMATS[format].around(instruction, block);
+  const spaced = fill(block, new Map(placeholders(block).map((name) => [name, `{ ${name} }`])));
+  return `Examples of the task:\n\n${spaced}\n\n${instruction}`;
+}
