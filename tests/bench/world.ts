@@ -80,7 +80,8 @@ export function world(kind: Kind, seed: number, sizes = { train: 100, calibratio
     answer: (text: string) => isRight(editsOf(text), itemsIn(text).at(-1)!) ? "yes" : "no",
 
     /** The prompt in a reflector's message, with one more edit. `draw` tells apart the draws of one message. */
-    rewrite(message: string, draw: string) {
+    rewrite(whole: string, draw: string) {
+      const message = whole.replace(/^- Mind .*/gm, ""); // A list of edits that failed is no part of the prompt.
       const edits = editsOf(message), shown = itemsIn(message), wrong = shown.filter((item) => !isRight(edits, item));
       const evidence = shown.length === 0 ? "n" : wrong.length === shown.length ? "f" : "m";
       const earlier = [...new Set(message.match(/edit_[fmn]_\d+(?:_\d+)*/g))];

@@ -104,7 +104,7 @@ Deno.test("with private data no example gets into a prompt, even by the reflecto
   const reflector = scripted(({ messages }) => fence(`ADD: ${messages.at(-1).content.match(/ticket number.*/)[0]}`));
   const run = await (await topicRun(`${folder.path}/joint`, { task: none, reflector })).finish();
   assert.equal(run.candidates.length, 1);
-  assert.match(run.steps[1].reflections[0].failure!, /quotes example \d+, and the task allows no demonstrations/);
+  assert.match(run.steps[1].reflections.at(-1)!.failure!, /quotes example \d+, and the task allows no demonstrations/);
   const other = await topicRun(`${folder.path}/few`, { task: none, optimizer: fewShot() });
   await assert.rejects(other.step(), /'demonstrations' is "none"/);
 });
@@ -148,7 +148,7 @@ Deno.test("it also sees a schema and tools", async () => {
   using folder = scratch();
   const reflector = replying(fence("ADD: Try harder."));
   await (await topicRun(folder.path, { task: { ...none, labels: undefined, schema, tools }, reflector })).step();
-  assert.match(reflector.requests[0].messages[0].content, /"team":\{"type":"string"\}[^]*route_ticket/);
+  assert.match(reflector.requests[1].messages[0].content, /"team":\{"type":"string"\}[^]*route_ticket/);
 });
 
 Deno.test("of prompts that score alike the shorter wins, and a perfect one ends the search", async () => {

@@ -25,7 +25,8 @@ const ADJUSTMENTS: Record<string, (standing: Standing) => Promise<Variant | unde
   async more(standing) {
     const { shown } = standing.memo.recipe;
     const recipe = await added(standing, [...failuresOf(standing), ...unshown(standing)], 2 * shown.length);
-    return recipe && { recipe, change: `${recipe.shown.length} examples in place of ${shown.length}`, hope: 0.03 };
+    if (!recipe || recipe.shown.length < 1.5 * shown.length) return undefined;
+    return { recipe, change: `${recipe.shown.length} examples in place of ${shown.length}`, hope: 0.03 };
   },
   async fixes(standing) {
     const recipe = await added(standing, failuresOf(standing), 2 * standing.settings.groupSize);

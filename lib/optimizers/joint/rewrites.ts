@@ -18,12 +18,12 @@ import { lastNode, type Variant } from "./recipe.ts";
 import type { JointSettings } from "./settings.ts";
 import { isTooLong } from "./shots.ts";
 
-/** Each kind, and how a candidate of it is described. Until any has won, they are tried in this order. */
+/** Each kind, and how a candidate of it is described. Until any has won, they are tried in this order, the easiest first. */
 const CHANGES = {
   definitions: "definitions of the confused labels",
-  edits: "edits to the instruction",
   rules: "a rule for each failure",
   whole: "a new instruction",
+  edits: "edits to the instruction",
 };
 
 type Kind = keyof typeof CHANGES;
