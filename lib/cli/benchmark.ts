@@ -9,7 +9,8 @@ const OWN_DATA = ["file", "input", "target", "group", "split-column", "blank-tar
 
 /** The benchmark that the flags name. */
 export async function fromBenchmark(benchmark: string, flags: Flags, signal?: AbortSignal): Promise<Material> {
-  const { from, variant, seed } = flags, clash = OWN_DATA.find((flag) => flags[flag] !== undefined);
+  const { from, variant, seed } = flags;
+  const clash = OWN_DATA.find((flag) => flags[flag] !== undefined);
   if (clash) {
     const name = clash === "file" ? "a FILE" : `--${clash}`;
     throw new UsageError(`--benchmark brings its own examples and metric, so it cannot go with ${name}`);

@@ -63,7 +63,8 @@ Run
   --retry                ask again for the examples that are unscored
   --json                 print the result as one object`;
 
-const text = { type: "string" } as const, toggle = { type: "boolean" } as const;
+const text = { type: "string" } as const;
+const toggle = { type: "boolean" } as const;
 
 const options = {
   ...columnFlags,

@@ -40,7 +40,8 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Optimiz
   const { prompt = stored.prompt, description = stored.description, demonstrations = stored.demonstrations } = flags;
   if (!prompt?.trim()) throw new UsageError("--prompt must give the seed prompt");
   const held = served || benchmark || stored.labels || stored.schema ? {} : labelsIn(train, flags.metric);
-  const plain = { ...stored, ...held, prompt, description, demonstrations }, hidden = flags.hidden ?? method.hidden;
+  const plain = { ...stored, ...held, prompt, description, demonstrations };
+  const hidden = flags.hidden ?? method.hidden;
   const task = hidden ? layered(plain, { hidden, maxTokens: preset === "quick" ? QUICK.notes : undefined }) : plain;
 
   const folderOf = (optimizer: string) =>

@@ -14,8 +14,11 @@ const DENO = "deno@2.9.6";
  * Returns the Python to run Jupyter with, and the environment that it needs.
  */
 export async function setUpJupyter(): Promise<{ python: string; env: Record<string, string> }> {
-  const windows = process.platform === "win32", venv = join(PROJECT, ".venv"), home = join(PROJECT, ".jupyter");
-  const python = join(venv, windows ? "Scripts/python.exe" : "bin/python"), installed = join(venv, JUPYTERLAB);
+  const windows = process.platform === "win32";
+  const venv = join(PROJECT, ".venv");
+  const home = join(PROJECT, ".jupyter");
+  const python = join(venv, windows ? "Scripts/python.exe" : "bin/python");
+  const installed = join(venv, JUPYTERLAB);
   if (!existsSync(installed)) {
     console.error(`Installing ${JUPYTERLAB} in ${venv}`);
     await succeed(windows ? "python" : "python3", ["-m", "venv", venv]);

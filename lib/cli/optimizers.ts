@@ -88,12 +88,13 @@ const baselines: Record<string, Recipe> = {
 };
 
 /** The names that `--optimizer` takes. */
-export const SEARCHES = Object.keys(searches), BASELINES = Object.keys(baselines);
+export const SEARCHES = Object.keys(searches);
+export const BASELINES = Object.keys(baselines);
 
 /** The method that some flags ask for. A flag that it would ignore is refused. */
 export function methodOf(flags: Tuning & { optimizer?: string; preset: string }): Method {
-  const { optimizer: name = "race" } = flags,
-    { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
+  const { optimizer: name = "race" } = flags;
+  const { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
   const idle = (["iterations", "budget", "shots", "racing"] as const).find((flag) =>
     flags[flag] !== undefined && !takes.includes(flag)
   );

@@ -93,8 +93,8 @@ export async function* parquetRows(
   const { compressors } = await import("hyparquet-compressors");
   const bytes = await readFile(path);
   // A small file may share its buffer with others, and a large one is too large to copy.
-  const file = bytes.length < bytes.buffer.byteLength ? Uint8Array.from(bytes).buffer : bytes.buffer,
-    metadata = parquetMetadata(file);
+  const file = bytes.length < bytes.buffer.byteLength ? Uint8Array.from(bytes).buffer : bytes.buffer;
+  const metadata = parquetMetadata(file);
   const columns = choose(parquetSchema(metadata).children.map(({ element }) => element.name), metadata);
   let rowEnd = 0;
   for (const group of metadata.row_groups) {

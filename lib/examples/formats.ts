@@ -35,7 +35,8 @@ export async function readRows(file: string, wanted: string[]): Promise<Row[]> {
 
 /** The separator is the one under which the header can be found: a title or a single column misleads any guess. */
 async function delimited(file: string, wanted: string[]): Promise<Row[]> {
-  const text = await readText(file), start = text.slice(0, 4e6);
+  const text = await readText(file);
+  const start = text.slice(0, 4e6);
   const previews = [",", "\t", ";", "|"].map((delimiter) => {
     const grid = previewGrid(start, delimiter, HEADER_ROWS);
     return { delimiter, grid, width: grid[headerIndex(grid, wanted)]?.length ?? 0 };
@@ -58,7 +59,8 @@ function parseJson(text: string): unknown {
 
 /** Exporters name both a list and an object on each line either .json or .jsonl, so the text decides. */
 async function json(file: string, wanted: string[]): Promise<Row[]> {
-  const text = await readText(file), named = extname(file).toLowerCase() !== ".json";
+  const text = await readText(file);
+  const named = extname(file).toLowerCase() !== ".json";
   if (text.trim() === "") throw new Error("it is empty");
   if (named ? !/^\s*\[/.test(text) : /^\s*\{.*\}[ \t]*\n\s*\{/.test(text)) {
     checkLines(text);
@@ -82,7 +84,8 @@ async function parquet(file: string, wanted: string[]): Promise<Row[]> {
 
 /** Reads the first sheet that has the columns. */
 async function xlsx(file: string, wanted: string[]): Promise<Row[]> {
-  const { default: readSheets } = await import("read-excel-file/node"), bytes = await readFile(file);
+  const { default: readSheets } = await import("read-excel-file/node");
+  const bytes = await readFile(file);
   if (String.fromCharCode(...bytes.subarray(0, 2)) !== "PK") {
     throw new Error("it is not an xlsx workbook, or it has a password. Save it again as xlsx or CSV");
   }

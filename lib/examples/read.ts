@@ -40,7 +40,8 @@ export async function readExamples(source: ExampleSource, columns: Columns): Pro
   const { input, target, id, group, split, blankTargets } = columns;
   try {
     if (!input?.length) throw new Error("'input' must name a column");
-    const targets = [target ?? []].flat(), inputs = [input].flat().map(columnKey);
+    const targets = [target ?? []].flat();
+    const inputs = [input].flat().map(columnKey);
     const both = targets.find((name) => inputs.includes(columnKey(name)));
     if (both) throw new Error(`"${both}" cannot be both an input and the target`);
     const wanted = [input, target, id, group, split].flat().filter((name) => name !== undefined);

@@ -33,7 +33,8 @@ export class ReplyCache {
     if (stored !== undefined) return Promise.resolve(stored);
     if (!this.#pending.has(key)) {
       // Another run's fetch may fail for that run's own reasons, such as its cap, so only its end is awaited.
-      const place = `${key} ${this.#file}`, again = () => this.through(key, fetch);
+      const place = `${key} ${this.#file}`;
+      const again = () => this.through(key, fetch);
       if (underWay.has(place)) return underWay.get(place)!.then(again, again);
       const storing = fetch().then((reply) => this.#store(key, JSON.stringify(reply)));
       const settled = storing.finally(() => {

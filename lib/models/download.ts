@@ -23,7 +23,8 @@ export async function download(
   file: string,
   options: { token?: string; signal?: AbortSignal; progress?: (transfer: Transfer) => void; stallMs?: number } = {},
 ): Promise<void> {
-  const { token, progress, stallMs = 600_000 } = options, stall = new AbortController();
+  const { token, progress, stallMs = 600_000 } = options;
+  const stall = new AbortController();
   const timer = setTimeout(() => stall.abort(new Error(`nothing came for ${stallMs / 1000} s`)), stallMs);
   const signal = AbortSignal.any([stall.signal, options.signal ?? []].flat());
   try {
@@ -33,7 +34,8 @@ export async function download(
       await response.body?.cancel();
       throw new DownloadRefused(url, response.status);
     }
-    const label = `Downloading ${basename(file)}`, total = Number(response.headers.get("content-length")) || undefined;
+    const label = `Downloading ${basename(file)}`;
+    const total = Number(response.headers.get("content-length")) || undefined;
     const counted = async function* () {
       let bytes = 0;
       for await (const chunk of response.body!) {

@@ -39,7 +39,8 @@ export class CellOutput {
 
   /** Shows a view soon. Of those that come in quick succession, only the last is drawn. */
   update(view: () => View): Promise<void> {
-    const type = this.#sent ? "update_display_data" : "display_data", waiting = this.#next !== undefined;
+    const type = this.#sent ? "update_display_data" : "display_data";
+    const waiting = this.#next !== undefined;
     this.#next = view;
     if (waiting) return this.#sent!;
     this.#sent = (this.#sent ?? Promise.resolve()).then(async () => {

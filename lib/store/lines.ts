@@ -11,7 +11,8 @@ const LINE_FEED = 10;
  */
 export function readLines<T>(file: string, parse: (value: unknown, index: number) => T, repair = false): T[] {
   if (!existsSync(file)) return [];
-  const bytes = readFileSync(file), records: T[] = [];
+  const bytes = readFileSync(file);
+  const records: T[] = [];
   let start = 0;
   // A line at a time, since the whole may be longer than a string can be.
   for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {

@@ -6,7 +6,7 @@ import { ROOT } from "./cli.ts";
 function outside(variable: string, name: string): string | undefined {
   const beside = join(ROOT, "../shared", name);
   const folder = Deno.env.get(variable) ?? (existsSync(beside) ? beside : undefined);
-  if (!folder) console.warn(`Skipping the tests that need ../shared/${name}, or a folder named by ${variable}.`);
+  if (!folder) console.warn(`Skipping the tests that need a folder named by ${variable}.`);
   return folder;
 }
 

@@ -8,7 +8,8 @@ import { jobOf } from "../job.ts";
 
 /** Improves a prompt, tests it, and writes the result. */
 export async function optimize(args: string[]): Promise<void> {
-  const flags = readFlags(args), terminal = new Terminal();
+  const flags = readFlags(args);
+  const terminal = new Terminal();
   if (flags.help) return console.log(HELP);
   const { folder, options, remarks } = await jobOf(flags, firstInterrupt());
   const run = await openRun(folder, options);
@@ -24,7 +25,8 @@ export async function optimize(args: string[]): Promise<void> {
   if (flags.retry) await run.retry();
   await run.finish();
   await exportRun(run); // Should the test fail, the prompt is there all the same.
-  const verdict = await run.test(), files = await exportRun(run);
+  const verdict = await run.test();
+  const files = await exportRun(run);
   const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];
   terminal.say(remarksAfter.filter(Boolean).join("\n"));
 
