@@ -39,7 +39,7 @@ export interface Reservation {
 /** The work stopped at a cap. What was paid for is kept, and a higher cap goes on from there. */
 export class CapReached extends Error {
   override name = "CapReached";
-  constructor(readonly cap: keyof Budget, limit: number) {
+  constructor(readonly cap: keyof Budget, readonly limit: number) {
     super(`The cap of ${limit} ${cap} allows no more requests. Raise it to go on: nothing is paid for twice.`);
   }
 }

@@ -75,7 +75,7 @@ export class SearchRun extends RunRecord {
 
   /** Makes the remaining iterations, or as many as the budget allows. */
   async finish(): Promise<this> {
-    const { optimizer: { iterations }, budget } = this.#setup;
+    const { iterations } = this.#setup.optimizer;
     this.stopReason = undefined;
     this.stopReason = await this.work({ searching: true, chart: true }, async (stepper) => {
       try {
@@ -86,7 +86,7 @@ export class SearchRun extends RunRecord {
         if (!(error instanceof CapReached)) throw error;
         const made = Number.isFinite(iterations) ? `${this.iterations} of ${iterations}` : this.iterations;
         const message = `The search stopped after ${made} iterations, to leave room for the ` +
-          `test under the cap of ${budget[error.cap]} ${error.cap}. A higher cap goes on from here.`;
+          `test under the cap of ${error.limit} ${error.cap}. A higher cap goes on from here.`;
         this.#emit({ kind: "notice", message });
         return error.cap;
       }

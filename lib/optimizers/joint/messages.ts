@@ -20,15 +20,17 @@ export interface Picture {
   failed: readonly string[];
 }
 
-const AIM = "Work out what the failures have in common, and what sets them apart from the cases that went right. " +
-  "The feedback is always right, even where it is surprising. Write for new inputs, and quote none of these.";
+const AIM = "Go by the feedback, even where it is surprising, and by what sets the failures apart from the cases " +
+  "that went right. Quote none of the inputs.";
 
 /** Asks for the whole instruction anew. */
 export function wholeMessages(picture: Picture, brief: Brief, cases: readonly Case[], words: number): Message[] {
   return [user(
     ...wholePicture(picture, brief, cases),
-    AIM,
-    `Reply with the complete new instruction, in at most ${words} words, between two lines of \`\`\`.${keeping(brief)}`,
+    `Write the instruction anew, so that the assistant gets such inputs right. ${AIM}`,
+    `Reply with the complete new instruction and nothing else, in at most ${words} words, between two lines of \`\`\`.${
+      keeping(brief)
+    }`,
   )];
 }
 
@@ -37,7 +39,9 @@ export function editMessages(picture: Picture, brief: Brief, cases: readonly Cas
   const cap = brief.maxWords ? ` The instruction must stay within ${brief.maxWords} words.` : "";
   return [user(
     ...wholePicture(picture, brief, cases),
-    `${AIM} Change only what they call for.${keeping(brief)}${cap}`,
+    `Edit the instruction, so that the assistant gets such inputs right. ${AIM} Change nothing else.${
+      keeping(brief)
+    }${cap}`,
     `Reply with one to three edits of these kinds, between two lines of \`\`\`:\n${EDIT_FORM}`,
   )];
 }
