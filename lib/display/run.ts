@@ -8,9 +8,9 @@ import type { Estimate, EstimateRange } from "../run/estimate.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Verdict } from "../store/verdict.ts";
 import { digest } from "../text/digest.ts";
-import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
+import { badge, card, type Content, line, table, topic, type View } from "../text/html.ts";
 import { counted, percent, points } from "../text/numbers.ts";
-import { standing } from "./step.ts";
+import { promptBlock, standing } from "./step.ts";
 
 /** A run so far: its chart, its tallies and its best prompt. */
 export function runView(run: RunRecord): View {
@@ -78,7 +78,7 @@ function prompt(candidate: RunCandidate, { data, settings, candidates }: RunReco
   const rest = passages.reduce((text, passage) => text.replace(passage.text, "\n"), candidate.prompt);
   const copies = copiedSpans(rest, data.train.filter(({ id }) => !shown.has(id)), settings.task.prompt);
   return [
-    block(candidate.prompt),
+    promptBlock(candidate),
     candidate.turns > 0 && line(badge("turns", "plain"), ` ${turnsNotice(candidate)}`),
     copies.slice(0, 10).map(({ example, text }) =>
       line(badge("copied", "bad"), ` “${text}” is in training example ${example}.`)

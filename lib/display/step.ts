@@ -4,7 +4,7 @@ import { promptsDiff } from "../output/diff.ts";
 import type { Reflection } from "../reflection/reflector.ts";
 import type { RunCandidate } from "../run/candidates.ts";
 import type { RunRecord } from "../run/record.ts";
-import { badge, block, card, type Content, line, table, topic, type View } from "../text/html.ts";
+import { badge, block, card, type Content, html, line, table, topic, type View } from "../text/html.ts";
 import { counted, percent } from "../text/numbers.ts";
 import { propagationSummary, propagationView } from "./methods/gtbp.ts";
 import { cautions, exchangeView } from "./reflection.ts";
@@ -55,7 +55,7 @@ export function stepView(step: Step, run: RunRecord, title: string = stepSummary
   const opening = {
     seed: () => block(candidates[0].prompt),
     edit: () => promptsDiff(parent.prompts, candidates[step.accepted[0]].prompts),
-    search: () => parents.map((parent) => [topic("Parent.", standing(parent)), block(parent.prompt)]),
+    search: () => parents.map((parent) => [topic("Parent.", standing(parent)), promptBlock(parent)]),
     retry: () => null,
   }[step.kind]();
   // With no batch, the evidence is the parent's calibration.
@@ -140,6 +140,11 @@ function race({ parents: [parent], iteration }: Step, calibrations: Evaluation[]
     topic("Race.", "A child answers calibration examples only as far as it takes to tell. Means are on those alone."),
     table(["candidate", "examples", "parent", "child", "result"], rows),
   ];
+}
+
+/** A candidate's prompt. One with demonstrations may run to pages, so it scrolls. */
+export function promptBlock({ prompt, demonstrations }: RunCandidate): Content {
+  return demonstrations ? html`<div style="max-height:26em;overflow:auto">${block(prompt)}</div>` : block(prompt);
 }
 
 /** Where a candidate stands, in a sentence. */

@@ -140,3 +140,19 @@ Deno.test("a file's labels are found only where its targets repeat", () => {
     {},
   ]);
 });
+
+Deno.test("the joint search with turns says that messages.json is the result, and a wrong place is wrong usage", async () => {
+  using folder = scratch();
+  await using server = serve(({ messages }) => {
+    const [topic] = messages.at(-1).content.match(/topic(\d)/) ?? [];
+    const shown = messages.slice(1, -1).findIndex(({ content }: { content: string }) => content.endsWith(topic));
+    return shown < 0 ? "unknown" : messages[shown + 2].content;
+  });
+  const optimize = job(folder.path, server.url);
+  const { code, out, err } = await finished(optimize("a", "--optimizer", "joint", "--demonstrations", "turns"));
+  assert.deepEqual([code, JSON.parse(out).prompt, JSON.parse(out).test.best], [0, toyTask.prompt, 1]);
+  assert.match(err, /scored with \d+ example turns after it. The result is messages.json/);
+  const wrong = await finished(optimize("b", "--demonstrations", "turn"));
+  assert.match(wrong.err, /--demonstrations must be one of inline, turns, none: received turn/);
+  assert.equal(wrong.code, 2);
+});
