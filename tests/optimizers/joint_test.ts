@@ -8,6 +8,7 @@ import {
   evaluate,
   exportRun,
   fewShot,
+  jointSearch,
   layered,
   loadRun,
   raceSearch,
@@ -90,6 +91,15 @@ Deno.test("a prompt with turns can be edited, pruned and forked, and keeps them"
   for (const one of [fork, fork, run]) await one.step();
   assert.ok(fork.best.score! > fork.candidates[1].score! && fork.best.turns === 8);
   assert.ok(run.best.turns > 8 && run.best.prompt.includes("topic23=grey"));
+});
+
+Deno.test("a fork of another optimizer's run opens with demonstrations on its best prompt", async () => {
+  using folder = scratch();
+  const race = await (await topicRun(`${folder.path}/race`, { optimizer: raceSearch({ iterations: 1 }) })).finish();
+  const fork = await race.fork(`${folder.path}/joint`, { optimizer: jointSearch() });
+  await fork.step();
+  assert.ok(race.best.id > 0 && fork.best.prompt.includes(race.best.prompt));
+  assert.equal(fork.best.demonstrations!.length, 24);
 });
 
 Deno.test("no optimizer may store turns that the task does not allow", async () => {
