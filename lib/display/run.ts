@@ -16,16 +16,17 @@ import { promptBlock, standing } from "./step.ts";
 export function runView(run: RunRecord): View {
   const { optimizer, model, reflector } = run.settings;
   const { best } = run;
+  const length = callLength(run);
   const models = model.name + (reflector.name === model.name ? "" : `, rewritten by ${reflector.name}`);
   const title = `${optimizer.name} on ${models}: ${counted(run.iterations, "iteration")}`;
   return {
-    text: [title, tally(run), standing(best), turnsNotice(best), callLength(run)].filter(Boolean).join("\n"),
+    text: [title, tally(run), standing(best), turnsNotice(best), length].filter(Boolean).join("\n"),
     html: card(
       title,
       runChart(run),
       line(tally(run)),
       topic(best.score === null ? "Now." : "Best so far.", standing(best)),
-      callLength(run) && line(callLength(run)),
+      length && line(length),
       prompt(best, run),
     ),
   };

@@ -3,7 +3,7 @@ import { defineOptimizer } from "./define.ts";
 import type { Iteration } from "./iteration.ts";
 import { adjustment, openings, unshown } from "./joint/adjustments.ts";
 import { type Attempt, conclude } from "./joint/conclude.ts";
-import { contest, type Rival } from "./joint/contest.ts";
+import { contest, FIRST_BLOCK, type Rival } from "./joint/contest.ts";
 import { INLINE_FORMATS } from "./joint/formats.ts";
 import { type JointMemo, jointMemoOf } from "./joint/memo.ts";
 import { formatsOf, type Variant } from "./joint/recipe.ts";
@@ -40,7 +40,7 @@ export function jointSearch(options: JointOptions = {}): Optimizer {
     plan: ({ train, calibration, parts }) => ({
       least: { evaluations: Math.min(train, batch) + children * groupSize, reflections: children },
       most: { evaluations: train + children * groupSize + (children + 2) * calibration, reflections: children },
-      first: { evaluations: INLINE_FORMATS.length * Math.min(10, calibration), reflections: 0 },
+      first: { evaluations: INLINE_FORMATS.length * Math.min(FIRST_BLOCK, calibration), reflections: 0 },
       shown: 2 * groupSize,
       maxWords,
       shotTokens: Object.values(parts).at(-1)!.demonstrations === "none" ? 0 : shotTokens,

@@ -13,7 +13,7 @@ import type { JointSettings } from "./settings.ts";
 import { worthOf } from "./worth.ts";
 
 /** The examples in the first block. Each later one doubles the total. */
-const FIRST_BLOCK = 10;
+export const FIRST_BLOCK = 10;
 
 /** A variant that is behind is dropped once it has under a 30% chance, half a standard error, of being a point ahead. */
 const HOPELESS = { errors: 0.5, margin: 0.01 };

@@ -1,6 +1,5 @@
 // The ways to write demonstrations into a prompt. Which one a model follows best varies, so they are raced.
-import { fill, placeholders } from "../../program/placeholders.ts";
-import type { Demonstration } from "../parts/demonstrations.ts";
+import { type Demonstration, spacedOut } from "../parts/demonstrations.ts";
 
 type Shown = readonly Omit<Demonstration, "id">[];
 
@@ -38,6 +37,5 @@ export function inline(instruction: string, shown: Shown, format: InlineFormat, 
   if (shown.length === 0) return instruction;
   const block = FORMATS[format].block(shown);
   if (!isTemplate) return FORMATS[format].around(instruction, block);
-  const spaced = fill(block, new Map(placeholders(block).map((name) => [name, `{ ${name} }`])));
-  return `Examples of the task:\n\n${spaced}\n\n${instruction}`;
+  return `Examples of the task:\n\n${spacedOut(block)}\n\n${instruction}`;
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type Example, inputText } from "../../examples/example.ts";
 import { roughTokens } from "../../models/model.ts";
 import { type Prompts, promptsSchema } from "../../program/nodes.ts";
 import { withTurns } from "../../program/turns.ts";
 import type { Search } from "../optimizer.ts";
+import { demonstratedInput } from "../parts/demonstrations.ts";
 import { inline, INLINE_FORMATS } from "./formats.ts";
 
 /** Checks a recipe. */
@@ -53,7 +53,7 @@ export function promptsOf(search: Search, { instructions, shown, format }: Recip
     const turns = shown.map(({ id, reply }) => ({ example: id, input: examples.get(id)!.input, output: reply }));
     return withTurns(instructions, node, turns);
   }
-  const written = shown.map(({ id, reply }) => ({ input: shownInput(search, examples.get(id)!), reply }));
+  const written = shown.map(({ id, reply }) => ({ input: demonstratedInput(search, node, examples.get(id)!), reply }));
   const isTemplate = search.nodes[node].placeholders.length > 0;
   return { ...instructions, [node]: inline(instructions[node], written, format, isTemplate) };
 }
@@ -62,9 +62,4 @@ export function promptsOf(search: Search, { instructions, shown, format }: Recip
 export function tokensOf(search: Search, recipe: Recipe): number {
   const format = recipe.format === "turns" ? "dialogue" : recipe.format;
   return roughTokens(Object.values(promptsOf(search, { ...recipe, format })).join(""));
-}
-
-/** An example's input as a demonstration has it. */
-export function shownInput(search: Search, example: Example): string {
-  return search.inputOf(lastNode(search), example) || inputText(example.input);
 }

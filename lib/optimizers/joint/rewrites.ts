@@ -10,6 +10,7 @@ import { sample } from "../../statistics/random.ts";
 import { wordCount } from "../../text/words.ts";
 import type { Iteration } from "../iteration.ts";
 import type { ParentBatch } from "../parts/batch.ts";
+import { isPrivate } from "../parts/demonstrations.ts";
 import { atNode, briefOf, nodeInTurn } from "../parts/nodes.ts";
 import { besideSuccesses, groupOf, kindsOfFailure } from "./failures.ts";
 import { type JointMemo, winRate } from "./memo.ts";
@@ -150,7 +151,6 @@ function inputsByLabel({ search, picture, group }: Commission): Map<string, stri
 function faultOf({ nodes, train }: Iteration, brief: Brief, prompt: string): string | undefined {
   if (prompt === brief.prompt) return "It changes nothing.";
   if (prompt === "") return "It leaves no instruction.";
-  const isPrivate = Object.values(nodes).some(({ demonstrations }) => demonstrations === "none");
-  const [copy] = isPrivate ? copiedSpans(prompt, train, brief.prompt) : [];
+  const [copy] = isPrivate(nodes) ? copiedSpans(prompt, train, brief.prompt) : [];
   return copy && `It quotes example ${copy.example}, and the task allows no demonstrations.`;
 }

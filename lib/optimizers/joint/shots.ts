@@ -6,8 +6,8 @@ import { sample } from "../../statistics/random.ts";
 import { wordCount } from "../../text/words.ts";
 import type { Iteration } from "../iteration.ts";
 import type { ParentBatch } from "../parts/batch.ts";
-import { labelledReply } from "../parts/demonstrations.ts";
-import { promptsOf, type Recipe, shownInput } from "./recipe.ts";
+import { demonstratedInput, labelledReply } from "../parts/demonstrations.ts";
+import { lastNode, promptsOf, type Recipe } from "./recipe.ts";
 import type { JointSettings } from "./settings.ts";
 
 /** The share of the training set that may be shown. The rest is kept for finding failures. */
@@ -48,7 +48,7 @@ export async function withShots(
   const examples = new Map(search.train.map((example) => [example.id, example]));
   const own = new Map(answered?.batch.filter(isSuccess).map(({ example, output }) => [example.id, output]));
   const sizeOf = ({ id, reply }: Recipe["shown"][number]) =>
-    roughTokens(shownInput(search, examples.get(id)!) + reply) + FRAME;
+    roughTokens(demonstratedInput(search, lastNode(search), examples.get(id)!) + reply) + FRAME;
   const most = Math.min(recipe.shown.length + count, Math.floor(MOST_SHOWN * search.train.length));
   const shown = [...recipe.shown];
   let tokens = shown.reduce((sum, shot) => sum + sizeOf(shot), 0);

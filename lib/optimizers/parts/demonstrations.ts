@@ -15,7 +15,7 @@ export interface Demonstration {
 
 /** The seed's prompts, each with its demonstrations. */
 export function demonstrated({ history, nodes }: Search, shownTo: (node: string) => readonly Demonstration[]): Prompts {
-  if (Object.values(nodes).some(({ demonstrations }) => demonstrations === "none")) {
+  if (isPrivate(nodes)) {
     throw new Error(`This optimizer puts examples in the prompt, and the task's 'demonstrations' is "none".`);
   }
   return Object.fromEntries(
@@ -37,7 +37,22 @@ export function withDemonstrations(
   if (shown.length === 0) return prompt;
   const text = shown.map(({ input, reply }, i) => `Example ${i + 1}\nInput: ${input}\nReply: ${reply}`).join("\n\n");
   if (!isTemplate) return `${prompt}\n\n${text}`;
-  return `${fill(text, new Map(placeholders(text).map((name) => [name, `{ ${name} }`])))}\n\n${prompt}`;
+  return `${spacedOut(text)}\n\n${prompt}`;
+}
+
+/** A text with its placeholders spaced out, so that a template does not fill them in. */
+export function spacedOut(text: string): string {
+  return fill(text, new Map(placeholders(text).map((name) => [name, `{ ${name} }`])));
+}
+
+/** Whether a task forbids putting its examples in a prompt. */
+export function isPrivate(nodes: Search["nodes"]): boolean {
+  return Object.values(nodes).some(({ demonstrations }) => demonstrations === "none");
+}
+
+/** An example's input as a demonstration for a node has it. */
+export function demonstratedInput(search: Pick<Search, "inputOf">, node: string, example: Example): string {
+  return search.inputOf(node, example) || inputText(example.input);
 }
 
 /** The node whose replies the targets stand for, if it has a prompt to put them in. */
@@ -54,7 +69,7 @@ export function labelled(
 ): Promise<(Demonstration | undefined)[]> {
   return Promise.all(examples.map(async (example) => {
     const reply = await labelledReply(example, search.metric);
-    const input = search.inputOf(node, example) || inputText(example.input);
+    const input = demonstratedInput(search, node, example);
     return reply === undefined ? undefined : { id: example.id, input, reply };
   }));
 }
