@@ -3,16 +3,17 @@ import { defineOptimizer } from "./define.ts";
 import type { Iteration } from "./iteration.ts";
 import { adjustment, openings, unshown } from "./joint/adjustments.ts";
 import { type Attempt, conclude } from "./joint/conclude.ts";
-import { contest, FIRST_BLOCK, type Rival } from "./joint/contest.ts";
+import { contest, FIRST_BLOCK } from "./joint/contest.ts";
 import { INLINE_FORMATS } from "./joint/formats.ts";
 import { type JointMemo, jointMemoOf } from "./joint/memo.ts";
 import { formatsOf, type Variant } from "./joint/recipe.ts";
 import { rewritesOf } from "./joint/rewrites.ts";
+import { Runner } from "./joint/runner.ts";
 import { JOINT_PRESETS, type JointSettings, jointShape } from "./joint/settings.ts";
 import { reportTurns, tryTurns } from "./joint/turns.ts";
 import type { Optimizer } from "./optimizer.ts";
 import { answerBatch } from "./parts/batch.ts";
-import { BlockCalibrator } from "./parts/blocks.ts";
+import { isPrivate } from "./parts/demonstrations.ts";
 import type { PresetOption } from "./parts/presets.ts";
 import { checkSettings } from "./parts/settings.ts";
 
@@ -43,17 +44,15 @@ export function jointSearch(options: JointOptions = {}): Optimizer {
       first: { evaluations: INLINE_FORMATS.length * Math.min(FIRST_BLOCK, calibration), reflections: 0 },
       shown: 2 * groupSize,
       maxWords,
-      shotTokens: Object.values(parts).at(-1)!.demonstrations === "none" ? 0 : shotTokens,
+      shotTokens: isPrivate(parts) ? 0 : shotTokens,
     }),
   });
 }
 
 async function iterate(search: Iteration, settings: JointSettings): Promise<void> {
   const memo = jointMemoOf(search);
-  const blocks = new BlockCalibrator(search);
-  const parent: Rival = { recipe: memo.recipe, outcomes: (await blocks.run(search.best)).outcomes };
+  const parent = new Runner(search, memo.recipe, search.best);
   search.step.parents.push(search.best.id);
-  search.step.evaluations.push(...blocks.calibrations);
 
   const first = search.memo === undefined ? await openingsOf(search, memo, settings) : [];
   const open = async (variant: Variant): Promise<Attempt> => ({
@@ -64,9 +63,9 @@ async function iterate(search: Iteration, settings: JointSettings): Promise<void
   const asTurns = tryTurns(search, first[0]?.recipe);
   await search.all<unknown>([attempts, asTurns]);
 
-  const best = await conclude(search, memo, await attempts, settings);
+  const best = await conclude(search, memo, parent, await attempts, settings);
   const turns = await asTurns;
-  if (turns) reportTurns(search, turns, best ?? parent);
+  if (turns) reportTurns(search, turns, await best.outcomes());
 }
 
 /** Where no target can stand as a reply, the prompt answers a batch first, and its right answers are shown. */
@@ -80,7 +79,12 @@ async function openingsOf(search: Iteration, memo: JointMemo, settings: JointSet
 }
 
 /** Has the best prompt answer a batch, and tries some rewrites and one adjustment side by side. */
-async function improve(search: Iteration, memo: JointMemo, parent: Rival, settings: JointSettings): Promise<Attempt[]> {
+async function improve(
+  search: Iteration,
+  memo: JointMemo,
+  parent: Runner,
+  settings: JointSettings,
+): Promise<Attempt[]> {
   const answered = await answerBatch(search, search.best, unshown({ search, memo }), settings);
   const adjusted = await adjustment({ search, memo, settings, answered });
   const rewrites = rewritesOf(search, memo, answered, settings).map(async (pending): Promise<Attempt> => {

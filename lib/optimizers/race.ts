@@ -28,7 +28,7 @@ const standard: ChildrenSettings = {
 };
 
 /**
- * The default optimizer. It rewrites the best prompt from its failures, and races the rewrites against it on blocks of
+ * Rewrites the best prompt from its failures, and races the rewrites against it on blocks of
  * calibration examples, so that each is scored only as far as it takes to tell.
  *
  * ```ts

@@ -4,10 +4,12 @@ import { digest } from "../../text/digest.ts";
 import { counted, percent } from "../../text/numbers.ts";
 import { addedPassages, joinChanges } from "../../text/passages.ts";
 import type { Iteration } from "../iteration.ts";
-import { contest, enter, type VariantResult } from "./contest.ts";
+import { contest, duel, type VariantResult } from "./contest.ts";
 import type { JointMemo } from "./memo.ts";
 import { type Recipe, tokensOf } from "./recipe.ts";
+import { enter, enterCalibration } from "./records.ts";
 import type { Redraft } from "./rewrites.ts";
+import type { Runner } from "./runner.ts";
 import type { JointSettings } from "./settings.ts";
 import { isTooLong } from "./shots.ts";
 
@@ -21,29 +23,43 @@ export interface Attempt {
   result?: VariantResult;
 }
 
-/** Records the attempts, joins those that won, and chooses. It gives the new best, if there is one. */
+/** Records the attempts, joins those that won, and chooses. It gives the best prompt after that. */
 export async function conclude(
   search: Iteration,
   memo: JointMemo,
+  parent: Runner,
   attempts: readonly Attempt[],
   settings: JointSettings,
-): Promise<VariantResult | undefined> {
-  const { step, best: parent } = search;
+): Promise<Runner> {
+  const { step, best: { id: parentId } } = search;
   const ids = new Map<VariantResult, number>();
   for (const { redraft, result } of attempts) {
-    if (result) ids.set(result, enter(search, result, [parent.id]).id);
+    if (result) ids.set(result, enter(search, result, [parentId]));
     if (redraft) step.reflections.push({ ...redraft.record, candidate: result && ids.get(result) });
   }
   const winners = [...ids.keys()].filter(({ won }) => won).sort((a, b) => b.value - a.value);
-  const joined = await join(search, memo.recipe, winners, settings);
-  if (joined) ids.set(joined, enter(search, joined, [...new Set(winners.map((one) => ids.get(one)!))]).id);
+  const joined = await join(search, parent.recipe, winners, settings);
+  if (joined) ids.set(joined, enter(search, joined, [...new Set(winners.map((one) => ids.get(one)!))]));
+  const best = joined ? (joined.won ? joined : winners[0]) : await playOff(search, winners, settings);
 
-  const best = joined?.won ? joined : winners.at(0);
-  step.chosen = best ? ids.get(best)! : parent.id;
+  await enterCalibration(search, parentId, parent, true);
+  for (const [{ runner, won }, id] of ids) await enterCalibration(search, id, runner, won);
+  step.chosen = best ? ids.get(best)! : parentId;
   search.remember({ ...afterAttempts(memo, attempts), best: step.chosen, recipe: best?.recipe ?? memo.recipe });
   if (attempts.length === 0) search.stop("The best prompt fails on no training example, and nothing is left to try.");
-  else search.note(summary(search, attempts, best));
-  return best;
+  else search.note(await summary(search, attempts, best));
+  return best?.runner ?? parent;
+}
+
+/** Of winners that cannot be joined, the first two meet. That both beat the parent says little of which is better. */
+async function playOff(
+  search: Iteration,
+  [leader, second]: readonly VariantResult[],
+  settings: JointSettings,
+): Promise<VariantResult | undefined> {
+  if (!second) return leader;
+  const { won } = await duel(search, settings, second.runner, leader.runner, second.hope - leader.hope);
+  return won ? second : leader;
 }
 
 /** All that the winners changed in one recipe, against the best of them. Of changes that clash, the better stays. */
@@ -57,14 +73,14 @@ async function join(
   const [leader, ...others] = winners;
   const instructions = Object.entries(parent.instructions)
     .map(([node, text]) => [node, joinChanges(text, winners.map(({ recipe }) => recipe.instructions[node]))]);
-  const { shown, format } = winners.find(({ recipe }) => recipe.shown !== parent.shown)?.recipe ?? parent;
-  const recipe = { instructions: Object.fromEntries(instructions), shown, format };
+  const examples = winners.find(({ recipe }) => recipe.shown !== parent.shown)?.recipe ?? parent;
+  const recipe = { ...examples, instructions: Object.fromEntries(instructions) };
   if (winners.some((one) => digest(one.recipe) === digest(recipe)) || isTooLong(search, recipe, settings)) {
     return undefined;
   }
   // Changes that mend the same failures do not add up, so half of the others' gain is hoped for.
   const hope = others.reduce((sum, { value }) => sum + value, 0) / 2;
-  return await contest(search, settings, { recipe, change: `${winners.length} changes joined`, hope }, leader);
+  return await contest(search, settings, { recipe, change: `${winners.length} changes joined`, hope }, leader.runner);
 }
 
 function afterAttempts(memo: JointMemo, attempts: readonly Attempt[]): JointMemo {
@@ -81,10 +97,10 @@ function afterAttempts(memo: JointMemo, attempts: readonly Attempt[]): JointMemo
   return { ...memo, record, failed: failed.slice(-REMINDERS.count) };
 }
 
-function summary(search: Iteration, attempts: readonly Attempt[], best?: VariantResult): string {
+async function summary(search: Iteration, attempts: readonly Attempt[], best?: VariantResult): Promise<string> {
   const tried = `Of ${counted(attempts.length, "change")}`;
   if (!best) return `${tried}, none was worth keeping.`;
-  const { score, n } = scoresOf([...best.outcomes], search.metric);
+  const { score, n } = scoresOf(await best.runner.outcomes(), search.metric);
   const tokens = Number(tokensOf(search, best.recipe).toPrecision(2)).toLocaleString("en");
   return `${tried}, ${attempts.filter(({ result }) => result?.won).length} helped. The best is now candidate ` +
     `${search.step.chosen}, with ${best.change}. It scores ${percent(score)} on ${counted(n, "example")}, ` +

@@ -3,7 +3,7 @@ import { roughTokens } from "../../models/model.ts";
 import { type Prompts, promptsSchema } from "../../program/nodes.ts";
 import { withTurns } from "../../program/turns.ts";
 import type { Search } from "../optimizer.ts";
-import { demonstratedInput } from "../parts/demonstrations.ts";
+import { demonstratedInput, isPrivate } from "../parts/demonstrations.ts";
 import { inline, INLINE_FORMATS } from "./formats.ts";
 
 /** Checks a recipe. */
@@ -40,7 +40,7 @@ export function suitsTurns(search: Search): boolean {
 /** The ways in which the task lets examples be shown. There are none for private data, or if the output is frozen. */
 export function formatsOf(search: Search): Recipe["format"][] {
   const { kind, demonstrations } = search.nodes[lastNode(search)];
-  if (kind !== "tunable" || demonstrations === "none") return [];
+  if (kind !== "tunable" || isPrivate(search.nodes)) return [];
   return demonstrations === "turns" && suitsTurns(search) ? ["turns"] : INLINE_FORMATS;
 }
 

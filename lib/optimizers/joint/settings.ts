@@ -31,7 +31,7 @@ export const jointShape = {
 };
 
 const standard: JointSettings = {
-  iterations: 8,
+  iterations: 10,
   shots: 24,
   shotTokens: 3000,
   lengthCost: 1,

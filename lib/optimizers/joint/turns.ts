@@ -1,9 +1,8 @@
 import { counted, percent } from "../../text/numbers.ts";
 import type { Iteration } from "../iteration.ts";
 import { compare } from "../history.ts";
-import type { Scores } from "../../program/outcome.ts";
+import type { Outcome, Scores } from "../../program/outcome.ts";
 import { calibrationOrder } from "../parts/blocks.ts";
-import type { Rival } from "./contest.ts";
 import { formatsOf, promptsOf, type Recipe, suitsTurns } from "./recipe.ts";
 import { worthOf } from "./worth.ts";
 
@@ -23,12 +22,12 @@ export async function tryTurns(search: Iteration, recipe?: Recipe): Promise<Scor
 }
 
 /** Keeps the score of the turns with the step, and tells the user if it is much higher than the best prompt's. */
-export function reportTurns(search: Iteration, turns: Scores, best: Rival): void {
+export function reportTurns(search: Iteration, turns: Scores, best: Outcome[]): void {
   const { metric, calibration: examples, step } = search;
-  const { parent, child } = compare({ outcomes: [...best.outcomes] }, turns, metric);
+  const { parent, child } = compare({ outcomes: best }, turns, metric);
   if (parent === null || child === null) return;
   step.measures = { ...step.measures, turnsScore: child };
-  const { gain, error } = worthOf([best.outcomes, turns.outcomes], 0, { examples, metric });
+  const { gain, error } = worthOf([best, turns.outcomes], 0, { examples, metric });
   if (child <= parent || gain - error / 2 < MUCH) return;
   const advice =
     `Sent as example turns, the same examples score ${percent(child)} on ${

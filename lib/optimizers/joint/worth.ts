@@ -3,6 +3,7 @@ import { sum } from "simple-statistics";
 import { type Example, targetText } from "../../examples/example.ts";
 import { isSuccess, type Metric } from "../../metrics/metric.ts";
 import { type Outcome, paired, type Scored } from "../../program/outcome.ts";
+import { normalTails } from "../../statistics/distributions.ts";
 import { compare } from "../history.ts";
 
 /** How far the true gain of a change is taken to stray from what is hoped of it, as a standard deviation. */
@@ -12,6 +13,8 @@ const SPREAD = 0.06;
 export interface Worth {
   gain: number;
   error: number;
+  /** How much of it comes from the examples, from 0 to 1. The rest is what was hoped. */
+  trust: number;
 }
 
 /**
@@ -29,13 +32,24 @@ export function worthOf(
     return first === undefined || second === undefined ? pair[1].score - pair[0].score : second - first;
   });
   const n = leads.length;
-  if (n === 0) return { gain: Math.min(0, hope), error: SPREAD };
+  if (n === 0) return { gain: Math.min(0, hope), error: SPREAD, trust: 0 };
   const pooled = metric.aggregate && compare({ outcomes: [...before] }, { outcomes: [...after] }, metric);
   const lead = pooled ? pooled.child! - pooled.parent! : sum(leads) / n;
   // The quarter keeps a few equal scores from looking like certainty.
   const noise = (sum(leads.map((one) => one ** 2)) - sum(leads) ** 2 / n + 0.25) / n ** 2;
   const trust = SPREAD ** 2 / (SPREAD ** 2 + noise);
-  return { gain: hope + trust * (lead - hope), error: Math.sqrt(trust * noise) };
+  return { gain: hope + trust * (lead - hope), error: Math.sqrt(trust * noise), trust };
+}
+
+/**
+ * What more examples can be expected to add to the score, by overturning the choice that `value` would make now.
+ * `growth` is their number, over that of the examples so far.
+ */
+export function worthOfKnowing(value: number, { error, trust }: Worth, growth: number): number {
+  const swing = error * Math.sqrt(trust * growth / (1 + trust * growth));
+  if (swing === 0) return 0;
+  const z = Math.abs(value) / swing;
+  return swing * (Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) - z * normalTails(z) / 2);
 }
 
 /**
