@@ -21,6 +21,8 @@ export interface ScoringContext {
   trace: Readonly<Record<string, string>>;
   /** Asks a model, by default the reflector, through the run's cache and under its caps. */
   ask(request: ChatRequest, label: string, model?: Model): Promise<Reply>;
+  /** Aborts at an interrupt or a cap on time. The score is then no longer waited for. */
+  signal?: AbortSignal;
 }
 
 /** A way to score outputs. */

@@ -1,7 +1,7 @@
 import { attempt } from "./attempt.ts";
 import { isDefined } from "./define.ts";
 import { DEFAULT_LIMITS, Dispatcher, HandedOver } from "./dispatcher.ts";
-import { type CallOptions, type ChatRequest, DEFAULT_MAX_TOKENS, type Model, type Reply } from "./model.ts";
+import { type CallOptions, type ChatRequest, type Model, plainBound, type Reply } from "./model.ts";
 
 const adoptions = new WeakMap<Model, Model>();
 
@@ -33,7 +33,7 @@ function manage(model: Model): Model {
       });
     const send = () => attempt(name, call.signal, ask);
     try {
-      return await dispatcher.dispatch({ request, maxOutput: request.maxTokens ?? DEFAULT_MAX_TOKENS, send }, call);
+      return await dispatcher.dispatch({ request, bound: () => plainBound(request), send }, call);
     } catch (error) {
       if (error instanceof HandedOver) return await error.result();
       throw error;

@@ -10,6 +10,7 @@ const replySchema = z.object({
   toolCalls: z.array(toolCallSchema).optional(),
   finish: z.enum(["stop", "length", "refusal"]).default("stop"),
   chances: z.record(z.string(), z.number().min(0).max(1)).optional(),
+  model: z.string().optional(),
   usage: z.object({ input: count, output: count, cached: count, dollars: count }).partial().prefault({}),
 }).refine(
   ({ text, toolCalls, finish }) => typeof text === "string" || toolCalls || finish !== "stop",

@@ -47,6 +47,21 @@ export class ReplyCache {
     return this.#pending.get(key) as Promise<T>;
   }
 
+  /** Changes a record that the runs of this cache keep together. No other process comes between the read and the write. */
+  revise<T>(name: string, change: (record: T | undefined) => T): T {
+    const database = this.#database;
+    try {
+      database.exec("BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS records (name TEXT PRIMARY KEY, json TEXT NOT NULL)");
+      const row = database.prepare("SELECT json FROM records WHERE name = ?").get(name);
+      const record = change(row && JSON.parse(row.json as string));
+      database.prepare("INSERT OR REPLACE INTO records VALUES (?, ?)").run(name, JSON.stringify(record));
+      database.exec("COMMIT");
+      return record;
+    } catch (cause) {
+      throw failure(`Cannot store the ${name} in ${this.#file}`, cause); // Closing the file undoes what was begun.
+    }
+  }
+
   close(): void {
     this.#database.close();
   }

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { NEAREST } from "../text/options.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_LIMITS, Dispatcher } from "./dispatcher.ts";
-import { type CallOptions, type ChatRequest, DEFAULT_MAX_TOKENS, type Model, type Reply } from "./model.ts";
-import type { Price } from "./usage.ts";
+import { type CallOptions, type ChatRequest, type Model, plainBound, type Reply } from "./model.ts";
+import type { Price, Tokens } from "./usage.ts";
 
 /** What any model may say of itself. */
 export interface ModelSettings {
@@ -28,6 +28,8 @@ export interface ModelDefinition extends ModelSettings {
   identity?: Model["identity"];
   /** With no temperature, or 0, a request always gets the same reply, so one cached reply serves for every draw. */
   deterministic?: boolean;
+  /** The most tokens that a request can be billed for, if `send` adds to it or raises its limit. Caps go by this. */
+  bound?(request: ChatRequest): Tokens;
   /** Makes one attempt, and gives the reply's text, or the reply with as many of its fields as are known. */
   send(request: ChatRequest, options: SendOptions): string | Partial<Reply> | Promise<string | Partial<Reply>>;
 }
@@ -43,11 +45,14 @@ export const settingsShape = {
   contextTokens: z.union([z.number().positive(), z.literal(Infinity)]).optional(),
 };
 
+const callable = z.custom((value) => typeof value === "function", "must be a function");
+
 const definitionSchema = z.strictObject({
   name: z.string().min(1),
   identity: z.record(z.string(), z.unknown()).optional(),
   deterministic: z.boolean().optional(),
-  send: z.custom((send) => typeof send === "function", "must be a function"),
+  bound: callable.optional(),
+  send: callable,
   ...settingsShape,
 });
 
@@ -86,8 +91,9 @@ export function defineModel(definition: ModelDefinition): Model {
     const { draw, signal, notify } = call;
     const send = () => attempt(name, signal, () => definition.send(request, { draw, signal, notify }));
     const isRepeatable = deterministic && !request.temperature;
-    const maxOutput = request.maxTokens ?? DEFAULT_MAX_TOKENS;
-    return dispatcher.dispatch({ request, maxOutput, send }, isRepeatable ? { ...call, draw: undefined } : call);
+    const bound = () => definition.bound?.(request) ?? plainBound(request);
+    const options = isRepeatable ? { ...call, draw: undefined, inOrder: false } : call;
+    return dispatcher.dispatch({ request, bound, send }, options);
   }
 
   defined.add(chat);

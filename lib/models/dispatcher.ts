@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../text/digest.ts";
-import { CapReached } from "./meter.ts";
+import { type CallBound, CapReached } from "./meter.ts";
 import { type CallOptions, type ChatRequest, type Model, ModelError } from "./model.ts";
-import { dollarsFor, type Price, type Usage } from "./usage.ts";
+import { dollarsFor, type Price, type Tokens, type Usage } from "./usage.ts";
 import PQueue from "p-queue";
 
 /** A failed attempt that is worth another. */
@@ -50,9 +50,13 @@ export const DEFAULT_LIMITS: Limits = { concurrency: 8, retries: 6, backoffMs: 1
 /** A request, and the way to send it once. */
 export interface Job<T> {
   request: object;
-  maxOutput: number;
+  /** The most that it can use, as it will be sent. */
+  bound(): Tokens;
   send(): Promise<T>;
 }
+
+const OVERRUN = "The server billed more for a request than its limit and price allow, as it may for reasoning. Later " +
+  "requests are charged at twice the highest such bill until they are settled. A still higher one could pass the cap.";
 
 const FREE: Usage = { input: 0, output: 0, dollars: 0 };
 
@@ -70,6 +74,9 @@ export class Dispatcher {
   /** The requests that are waiting, by their prefix. */
   readonly #lines = new Map<string, { priority: number; waiting: number }>();
   #opened = 0;
+  #hasReplied = false;
+  /** The least that a request is charged, once one has been billed for more than its bound. */
+  readonly #floor = { tokens: 0, dollars: 0 };
 
   constructor(
     private readonly identity: Model["identity"],
@@ -81,7 +88,13 @@ export class Dispatcher {
 
   dispatch<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
     options.onDispatch?.();
-    const fetch = () => this.#enqueue(prefixOf(job.request), () => this.#persist(job, options));
+    // Only a reply can show that a server bills past the limit that it is sent. So under such a cap the first goes alone.
+    if (!this.#hasReplied && options.meter?.capsUsage) this.#queue.concurrency = 1;
+    const work = () => this.#persist(job, options);
+    const fetch = () =>
+      options.inOrder
+        ? this.#queue.add(work, { priority: -this.#opened++ })
+        : this.#enqueue(prefixOf(job.request), work);
     return options.cache?.through(digest([this.identity, job.request, options.draw ?? ""]), fetch) ?? fetch();
   }
 
@@ -104,11 +117,12 @@ export class Dispatcher {
       const narrowings = this.#narrowings;
       try {
         const result = await this.#attempt(job, stop, options);
+        this.#hasReplied = true;
         this.#resize(this.#window + 1 / this.#window);
         return result;
       } catch (error) {
         if (error instanceof CapReached && lastFailure) {
-          options.notify?.(`The cap left no room to retry. ${lastFailure.message}`);
+          options.notify?.(`The cap left no room to retry. ${lastFailure.message}`, { passing: true });
         }
         if (!(error instanceof Retry)) throw error;
         const { busy, waitMs, final, doubtful, mended } = error.advice;
@@ -124,25 +138,33 @@ export class Dispatcher {
         if (final || failures > Math.min(this.limits.retries, doubtful ? 2 : Infinity)) throw error.failure;
         const backoff = this.limits.backoffMs * 2 ** (failures - (busy ? 0.5 : 1)) * (1 - Math.random() / 4);
         const wait = Math.min(waitMs ?? backoff, 2 ** 31 - 1);
-        if (wait >= 5000) options.notify?.(`Waiting ${Math.round(wait / 1000)} s to retry. ${error.message}`);
+        if (wait >= 5000) {
+          options.notify?.(`Waiting ${Math.round(wait / 1000)} s to retry. ${error.message}`, { passing: true });
+        }
         await sleep(wait, undefined, { signal: stop }).catch(() => stop.throwIfAborted());
       }
     }
   }
 
-  async #attempt<T extends { usage: Usage }>(job: Job<T>, stop: AbortSignal, { meter }: CallOptions): Promise<T> {
+  async #attempt<T extends { usage: Usage }>(
+    job: Job<T>,
+    stop: AbortSignal,
+    { meter, notify }: CallOptions,
+  ): Promise<T> {
     // Nothing leaves the process until the event loop turns. Without a turn between them, the first of a burst of
     // requests would wait for the last to be prepared, and their replies would come back as a burst again.
     const turn = this.#turn;
     this.#turn = turn.then(() => nextTurn());
     await turn;
     stop.throwIfAborted();
-    // No token is shorter than a byte, and the allowance is for what a chat template adds.
-    const most = { input: new TextEncoder().encode(JSON.stringify(job.request)).length + 256, output: job.maxOutput };
+    const most = job.bound();
+    const bound = { tokens: most.input + most.output, dollars: dollarsFor(most, this.limits.price) };
     const reservation = await meter?.reserve({
-      tokens: most.input + most.output,
-      dollars: dollarsFor(most, this.limits.price),
+      tokens: Math.max(bound.tokens, this.#floor.tokens),
+      dollars: bound.dollars === undefined ? undefined : Math.max(bound.dollars, this.#floor.dollars),
     });
+    if (stop.aborted) reservation?.cancel(); // It has waited for room under a cap.
+    stop.throwIfAborted();
     let result: T;
     try {
       result = await job.send();
@@ -153,8 +175,17 @@ export class Dispatcher {
       throw error;
     }
     result.usage.dollars ??= dollarsFor(result.usage, this.limits.price);
+    if (this.#raiseFloor(result.usage, bound) && meter?.capsUsage) notify?.(OVERRUN);
     reservation?.settle(result.usage, true);
     return result;
+  }
+
+  /** Whether a request was billed for more than its bound, as reasoning can be. */
+  #raiseFloor({ input = 0, output = 0, dollars = 0 }: Usage, bound: CallBound): boolean {
+    if (input + output <= bound.tokens && dollars <= (bound.dollars ?? Infinity)) return false;
+    this.#floor.tokens = Math.max(this.#floor.tokens, 2 * (input + output));
+    this.#floor.dollars = Math.max(this.#floor.dollars, 2 * dollars);
+    return true;
   }
 
   #resize(window: number): void {

@@ -6,6 +6,7 @@ import type { EmbeddedOptions } from "./embedded.ts";
 import { loadLlama } from "./embedded/engine.ts";
 import { locate } from "./embedded/source.ts";
 import type { CallOptions, Embedder } from "./model.ts";
+import { mostInput } from "./usage.ts";
 
 /** Settings of `embedder()`. */
 export type EmbedderOptions = Pick<EmbeddedOptions, "model" | "store" | "threads" | "progress">;
@@ -56,7 +57,11 @@ export function embedder(options: EmbedderOptions = {}): LocalEmbedder {
     async embed(texts, call = {}) {
       const vectors: number[][] = [];
       for (const input of texts) {
-        const job = { request: { input }, maxOutput: 0, send: () => vectorOf(input, call) };
+        const job = {
+          request: { input },
+          bound: () => ({ input: mostInput({ input }), output: 0 }),
+          send: () => vectorOf(input, call),
+        };
         vectors.push((await dispatcher.dispatch(job, call)).vector);
       }
       return vectors;

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { NEAREST } from "../text/options.ts";
 import { defineModel, type ModelSettings, type SendOptions, settingsShape } from "./define.ts";
 import { Dispatcher } from "./dispatcher.ts";
+import { boundOf } from "./endpoint/bound.ts";
 import { Connection, type ConnectionOptions } from "./endpoint/connection.ts";
 import type { Refusal } from "./endpoint/failure.ts";
 import { adaptation, chatBody, type Dialect, readCompletion, readEmbeddings } from "./endpoint/wire.ts";
 import { type CallOptions, type ChatRequest, type Embedder, type Model, type Reply, weighedLabels } from "./model.ts";
+import { mostInput } from "./usage.ts";
 
 /** Settings of `endpoint()`. */
 export interface EndpointOptions extends ConnectionOptions, ModelSettings {
@@ -38,7 +40,7 @@ export function endpoint(options: EndpointOptions): EndpointModel {
   if (error) throw new RangeError(`Cannot set up the endpoint:\n${z.prettifyError(error)}`);
   const { model, extraBody, contextTokens, concurrency, retries, backoffMs, price } = data;
   const limits = { concurrency, retries, backoffMs, price };
-  const connection = new Connection(options);
+  const connection = new Connection(options, extraBody);
   const identity = { baseURL: connection.address, model, extraBody };
   const dialect: Dialect = {
     tokenField: options.tokenField ?? "max_tokens",
@@ -72,12 +74,13 @@ export function endpoint(options: EndpointOptions): EndpointModel {
       const body = { model, input, encoding_format: "float" };
       const read = (data: unknown) => readEmbeddings(data, input.length);
       const send = () => connection.post({ path: "/embeddings", body, read, signal: call.signal });
-      return embeddings.dispatch({ request: body, maxOutput: 0, send }, call);
+      return embeddings.dispatch({ request: body, bound: () => ({ input: mostInput(body), output: 0 }), send }, call);
     });
     return (await Promise.all(batches)).flatMap((batch) => batch.vectors);
   }
 
-  return { ...defineModel({ name: model, identity, contextTokens, ...limits, send }), embed };
+  const bound = (request: ChatRequest) => boundOf({ ...chatBody(request, dialect), ...extraBody }, contextTokens);
+  return { ...defineModel({ name: model, identity, contextTokens, ...limits, bound, send }), embed };
 }
 
 /** Ollama drops what does not fit its context, and the only sign is a count that no tokenizer could reach. */

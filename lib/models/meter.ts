@@ -60,6 +60,11 @@ export function total(changes: readonly Partial<Spending>[]): Spending {
   return sum;
 }
 
+/** Calls, with room for retries: a quarter more and at least 16, or twice the rate of failures so far, up to double. */
+export function withMargin(calls: number, failureRate: number = 0): number {
+  return calls && calls + Math.ceil(Math.max(16, calls * Math.min(1, Math.max(0.25, 2 * failureRate))));
+}
+
 /** Counts spending, and charges each request before it is sent, so that no cap is ever passed. */
 export class Meter {
   readonly #record: (change: Partial<Spending>) => void;
@@ -77,6 +82,20 @@ export class Meter {
 
   get spent(): Spending {
     return { ...this.#spent };
+  }
+
+  /** Whether a cap depends on what the server bills. */
+  get capsUsage(): boolean {
+    return this.budget.tokens !== undefined || this.budget.dollars !== undefined;
+  }
+
+  /** Throws if the time is up. The timer cannot fire while code, such as a metric, holds the thread. */
+  checkClock(): void {
+    const { minutes } = this.budget;
+    if (minutes === undefined || this.#since === undefined) return;
+    if (this.#spent.minutes + (performance.now() - this.#since) / 60_000 > minutes) {
+      throw new CapReached("minutes", minutes);
+    }
   }
 
   /** Does some work on the clock, leaving room under each cap for `keptCalls` later calls. */
@@ -127,16 +146,19 @@ export class Meter {
   }
 
   #passed(charge: Budget): keyof Budget | undefined {
-    return (["calls", "tokens", "dollars", "minutes"] as const).find((cap) =>
-      this.#spent[cap] + (charge[cap] ?? Number.MIN_VALUE) + this.#kept(cap) > (this.budget[cap] ?? Infinity)
-    );
+    return (["calls", "tokens", "dollars", "minutes"] as const).find((cap) => {
+      // If bills pass their bounds, a resumed run knows so only from the mean.
+      const usual = this.#inFlight.size === 0 && cap !== "minutes" ? this.#spent[cap] / (this.#spent.calls || 1) : 0;
+      const next = Math.max(charge[cap] ?? Number.MIN_VALUE, usual);
+      return this.#spent[cap] + next + this.#kept(cap) > (this.budget[cap] ?? Infinity);
+    });
   }
 
   /** What the kept calls will need: the mean of a reply so far, and half again where that mean is a guess. */
   #kept(cap: keyof Budget): number {
     const { calls, replies } = this.#spent;
     const failed = calls - replies - this.#inFlight.size;
-    if (cap === "calls") return this.#keptCalls * (1 + Math.min(1, 2 * failed / Math.max(replies, 1)));
+    if (cap === "calls") return withMargin(this.#keptCalls, failed / Math.max(replies, 1));
     const guess = replies === 0 ? 0 : 1.5 * this.#keptCalls * this.#spent[cap] / calls;
     // The first call may have waited for a model to load, so the early guesses at time are far too high.
     return cap === "minutes" ? Math.min(guess, (this.budget.minutes ?? Infinity) / 2) : guess;

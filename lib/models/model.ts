@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ReplyCache } from "./cache.ts";
 import type { Meter } from "./meter.ts";
-import type { Price, Usage } from "./usage.ts";
+import { mostInput, type Price, type Tokens, type Usage } from "./usage.ts";
 
 /** A tool call, as the chat API writes it. `arguments` is the model's text, and may not be valid JSON. */
 export interface ToolCall {
@@ -56,6 +56,8 @@ export interface Reply {
   finish: "stop" | "length" | "refusal";
   /** Each label's probability, if that was asked for. A label that is left out has next to none. */
   chances?: Readonly<Record<string, number>>;
+  /** The model that the server says it came from. One name may stand for several models in time. */
+  model?: string;
   usage: Usage;
 }
 
@@ -69,8 +71,10 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Keeps the call from being sent, but lets one in flight finish, since it is paid for. */
   halt?: AbortSignal;
-  /** Hears of anything that the user should know, such as a long wait. */
-  notify?: (message: string) => void;
+  /** Sends the call in the order that it was made. Otherwise it goes with any that share its prompt. */
+  inOrder?: boolean;
+  /** Hears of anything that the user should know. What is `passing`, such as a wait, has no bearing on the result. */
+  notify?: (message: string, options?: { passing?: boolean }) => void;
   /** Hears that one of the library's models has taken the call over, with its cache and its meter. */
   onDispatch?: () => void;
 }
@@ -78,7 +82,7 @@ export interface CallOptions {
 /** A chat model. `defineModel()`, `endpoint()` and `embedded()` make them. */
 export interface Model {
   readonly name: string;
-  /** All that decides the replies besides the request. It keys the cache, so it never holds a secret. */
+  /** All that decides the replies besides the request. It keys the cache and is stored, so it should hold no secret. */
   readonly identity: Readonly<Record<string, unknown>>;
   readonly price?: Price;
   /** Room for a request and its reply, where known. */
@@ -132,6 +136,11 @@ export function weighedLabels({ format }: ChatRequest): readonly string[] | unde
 
 /** The reply limit for a request that sets none. */
 export const DEFAULT_MAX_TOKENS = 4096;
+
+/** The most that a request can use, if it is sent as it is. */
+export function plainBound(request: ChatRequest): Tokens {
+  return { input: mostInput(request), output: request.maxTokens ?? DEFAULT_MAX_TOKENS };
+}
 
 /** A cautious guess at the tokens in a text: English runs at about four bytes a token. */
 export function roughTokens(text: string): number {

@@ -1,3 +1,5 @@
+import { Buffer } from "node:buffer";
+
 /** What a request used. A count that the server did not give is absent, not zero. */
 export interface Usage {
   input?: number;
@@ -18,4 +20,12 @@ export interface Price {
 export function dollarsFor({ input, output, cached = 0 }: Usage, price?: Price): number | undefined {
   if (!price || input === undefined || output === undefined) return undefined;
   return ((input - cached) * price.input + cached * (price.cachedInput ?? price.input) + output * price.output) / 1e6;
+}
+
+/** The tokens of a request, and of its reply. */
+export type Tokens = Required<Pick<Usage, "input" | "output">>;
+
+/** The most tokens in a request: none is shorter than a byte, and the allowance is for what a chat template adds. */
+export function mostInput(request: object): number {
+  return Buffer.byteLength(JSON.stringify(request)) + 256;
 }

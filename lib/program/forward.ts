@@ -11,14 +11,16 @@ export async function forward(
   prompts: Prompts,
   { input, column }: Pick<Example, "input" | "column">,
   ask: (request: ChatRequest, node: string, model?: Model) => Promise<Reply>,
+  beforeNode?: () => void,
 ): Promise<Record<string, Output>> {
   const started = new Map<string, Promise<Output>>();
   const start = async (name: string, node: ProgramNode): Promise<Output> => {
     const needed = await Promise.all(node.needs.map(async (need) => [need, (await started.get(need)!).text]));
+    beforeNode?.();
     const given = { input, column, outputs: Object.fromEntries(needed) };
     if (!asksModel(node)) return { text: await call(name, () => node.run!(given)), finish: "stop" };
     const prompt = node.kind === "frozen" ? node.prompt : prompts[name];
-    const { usage: _, ...output } = await ask(
+    const { usage: _, model: __, ...output } = await ask(
       request(layoutUnder(node, prompts, name), prompt, given),
       name,
       node.model,

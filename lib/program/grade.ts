@@ -9,12 +9,14 @@ export async function grade(
   example: Example,
   trace: Readonly<Record<string, Output>>,
   ask: ScoringContext["ask"],
+  signal?: AbortSignal,
 ): Promise<Score> {
   const output = Object.values(trace).at(-1)!;
   const failures = new Set<unknown>();
   const scoring: ScoringContext = {
     toolCalls: output.toolCalls,
     trace: textsOf(trace),
+    signal,
     ask: (...question) =>
       ask(...question).catch((error) => {
         failures.add(error);

@@ -19,6 +19,8 @@ const scoredSchema = z.object({
   display: z.number().optional(),
   /** What each node gave. The last is the output that was scored. */
   trace: z.record(z.string(), outputSchema),
+  /** The model that the server named in its reply to each node, and to a judge. */
+  servedBy: z.record(z.string(), z.string()).optional(),
 });
 
 const unscoredSchema = z.object({ kind: z.literal("unscored"), example: z.string(), reason: z.string() });

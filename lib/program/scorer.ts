@@ -49,24 +49,63 @@ export interface Pass {
   chances?: boolean;
 }
 
+/** Some prompts, with their pass. */
+export interface Side extends Omit<Pass, "label"> {
+  prompts: Prompts;
+}
+
 /** Fewer examples than this cannot tell a server that is down from a few that always fail. */
 const FEW = 5;
 
 /** Answers and grades examples, for a run, an evaluation, an ablation or an experiment. */
 export class Scorer {
-  constructor(private readonly setup: ScoringSetup, private readonly session: Session) {}
+  constructor(private readonly setup: ScoringSetup, readonly session: Session) {}
 
   /** An example that cannot be answered is unscored, but a server that is down stops the work. */
   async score(prompts: Prompts, examples: readonly Example[], pass: Pass): Promise<Scores> {
-    const known = new Map(pass.known?.filter(isScored).map((outcome) => [outcome.example, outcome]));
-    const outages = new Set<number>();
-    const progress: Progress = { label: pass.label, done: 0, total: examples.length };
+    const tick = this.#progress(pass.label, examples.length);
+    const answer = this.#answerer(prompts, examples, pass);
+    const outcomes = await this.session.all(examples.map(async (_, i) => tick(await answer(i))));
+    return scoresOf(outcomes, this.setup.program.metric);
+  }
+
+  /** The outcomes of several prompts, which take turns on each example, so that a server's bad minute hits them alike. */
+  async scoreInTurn(sides: readonly Side[], examples: readonly Example[], label: string): Promise<Outcome[][]> {
+    const tick = this.#progress(label, sides.length * examples.length, false);
+    const answers = sides.map(({ prompts, ...pass }) => this.#answerer(prompts, examples, pass, true));
+    const jobs = examples.flatMap((_, i) => answers.map(async (answer) => tick(await answer(i))));
+    const outcomes = await this.session.all(jobs);
+    return sides.map((_, side) => outcomes.filter((_, i) => i % sides.length === side));
+  }
+
+  /** Starts a bar, and gives the function that moves it on by one outcome. */
+  #progress(label: string, total: number, withMean: boolean = true): (outcome: Outcome) => Outcome {
+    const progress: Progress = { label, done: 0, total };
     const scored = { n: 0, sum: 0 };
     this.session.report({ ...progress });
-    const outcomes = await this.session.all(examples.map(async (example, i): Promise<Outcome> => {
-      let outcome: Outcome;
+    return (outcome) => {
+      progress.done++;
+      if (withMean && isScored(outcome)) {
+        scored.sum += outcome.score;
+        progress.mean = scored.sum / ++scored.n;
+      }
+      this.session.report({ ...progress });
+      return outcome;
+    };
+  }
+
+  #answerer(
+    prompts: Prompts,
+    examples: readonly Example[],
+    pass: Omit<Pass, "label">,
+    inOrder?: boolean,
+  ): (index: number) => Promise<Outcome> {
+    const known = new Map(pass.known?.filter(isScored).map((outcome) => [outcome.example, outcome]));
+    const outages = new Set<number>();
+    return async (i) => {
+      const example = examples[i];
       try {
-        outcome = known.get(example.id) ?? await this.#answer(prompts, example, pass);
+        return known.get(example.id) ?? await this.session.attend(this.#answer(prompts, example, pass, inOrder));
       } catch (cause) {
         if (!isLostCall(cause)) throw cause;
         if (cause.kind === "outage" && isDown(outages.add(i), examples.length)) {
@@ -74,32 +113,30 @@ export class Scorer {
             cause,
           });
         }
-        outcome = { kind: "unscored", example: example.id, reason: cause.message };
+        return { kind: "unscored", example: example.id, reason: cause.message };
       }
-      progress.done++;
-      if (isScored(outcome)) {
-        scored.sum += outcome.score;
-        progress.mean = scored.sum / ++scored.n;
-      }
-      this.session.report({ ...progress });
-      return outcome;
-    }));
-    return scoresOf(outcomes, this.setup.program.metric);
+    };
   }
 
-  async #answer(prompts: Prompts, example: Example, { draw, cost = {}, chances }: Pass): Promise<Outcome> {
-    const { program, model, reflector, seed } = this.setup;
+  async #answer(prompts: Prompts, example: Example, pass: Omit<Pass, "label">, inOrder?: boolean): Promise<Outcome> {
+    const { session, setup: { program, model, reflector, seed } } = this;
+    const { draw, cost = {}, chances } = pass;
+    const names: [label: string, model: string][] = [];
     const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
-      const reply = await this.session.ask(model, request, [seed, ...draw, label].join("/"));
+      const reply = await session.ask(model, request, [seed, ...draw, label].join("/"), inOrder);
       count(cost, role, reply.usage);
+      if (reply.model) names.push([label, reply.model]);
       return reply;
     };
     const weighed = chances && Object.keys(program.nodes).at(-1);
     const askNode = (request: ChatRequest, node: string, own = model) =>
       ask("task", own, node === weighed ? withChances(request) : request, node);
     const askJudge = (request: ChatRequest, label: string, own = reflector) => ask("judge", own, request, label);
-    const trace = await forward(program.nodes, prompts, example, askNode);
-    return { kind: "scored", example: example.id, ...await grade(program.metric, example, trace, askJudge), trace };
+    const trace = await forward(program.nodes, prompts, example, askNode, () => session.check());
+    session.check();
+    const score = await grade(program.metric, example, trace, askJudge, session.signal);
+    const served = names.length > 0 && { servedBy: Object.fromEntries(names.sort()) };
+    return { kind: "scored", example: example.id, ...score, trace, ...served };
   }
 }
 

@@ -28,9 +28,9 @@ for (const [form, make] of Object.entries(FORMS)) {
     let sent = 0;
     const model = make((request, { draw }) => (sent++, toy(request, draw)));
     const options = { task: toyTask, data: split(toyExamples()), optimizer: paretoSearch({ iterations: 2 }), model };
-    const capped = await openRun(`${folder.path}/a`, { ...options, budget: { calls: 70 } });
+    const capped = await openRun(`${folder.path}/a`, { ...options, budget: { calls: 86 } });
     await capped.finish();
-    assert.deepEqual([capped.stopReason, sent, capped.spent.calls], ["calls", 10, 10]); // 60 are kept for the test.
+    assert.deepEqual([capped.stopReason, sent, capped.spent.calls], ["calls", 10, 10]); // 60 are kept for the test, and 16 for its retries.
 
     const resumed = await (await openRun(`${folder.path}/a`, options)).finish();
     const inTwo = sent;

@@ -18,7 +18,10 @@ Deno.test("concurrency is bounded, halves once when the server is busy, and grow
       return { usage: {} };
     };
     await Promise.all(
-      Array.from({ length: requests }, () => dispatcher.dispatch({ request: {}, maxOutput: 1, send }, {})),
+      Array.from(
+        { length: requests },
+        () => dispatcher.dispatch({ request: {}, bound: () => ({ input: 1, output: 1 }), send }, {}),
+      ),
     );
     return most;
   }

@@ -3,6 +3,7 @@ import OpenAI, { APIConnectionTimeoutError, APIError, AzureOpenAI } from "openai
 import { Retry } from "../dispatcher.ts";
 import { neverConnected, rootCause } from "../fetch.ts";
 import { ModelError } from "../model.ts";
+import { redactor, shownAddress } from "../secrets.ts";
 import type { Usage } from "../usage.ts";
 import { fetchWhole, MAX_REPLY_BYTES, ReplyTooLarge } from "./body.ts";
 import { classify, readRefusal, type Refusal } from "./failure.ts";
@@ -31,12 +32,15 @@ interface Exchange<T> {
 
 /** An OpenAI-compatible server. Each `post` is a single attempt, and throws a `Retry` or a `ModelError`. */
 export class Connection {
-  /** The base URL, less any part that could hold a secret. */
+  /** The base URL, less its query and its credentials. */
   readonly address: string;
+  /** The same, fit to be shown. */
+  readonly #server: string;
   readonly #client: OpenAI;
   readonly #key?: string;
+  readonly #withoutSecrets: (text: string) => string;
 
-  constructor({ baseURL, apiKey, apiVersion, timeoutMs: timeout = 600_000 }: ConnectionOptions) {
+  constructor({ baseURL, apiKey, apiVersion, timeoutMs: timeout = 600_000 }: ConnectionOptions, extraBody?: object) {
     baseURL ||= process.env.OPENAI_BASE_URL || undefined;
     this.#key = apiKey || (apiVersion && process.env.AZURE_OPENAI_API_KEY) || process.env.OPENAI_API_KEY;
     if (!baseURL && !this.#key) throw new Error("OpenAI needs a key: set OPENAI_API_KEY, or name another base URL");
@@ -46,6 +50,9 @@ export class Connection {
     }
     this.address = url.origin + url.pathname.replace(/\/+$/, "");
     const defaultQuery = Object.fromEntries(url.searchParams);
+    this.#server = shownAddress(this.address);
+    const queried = Object.values(defaultQuery).flatMap((value) => [value, encodeURIComponent(value)]);
+    this.#withoutSecrets = redactor({ baseURL: this.address, model: "", extraBody }, queried);
     const transport = { fetch: fetchWhole, maxRetries: 0, timeout };
     const settings = { baseURL: this.address, apiKey: this.#key || "none", defaultQuery, ...transport };
     const azure = { ...settings, baseURL: this.address.replace(/(\/openai)?$/, "/openai"), apiVersion };
@@ -57,15 +64,14 @@ export class Connection {
     const failure = (data as { error?: unknown } | null)?.error ??
       (data as { choices?: { error?: unknown }[] } | null)?.choices?.[0]?.error;
     if (status >= 400 || failure) {
-      const refusal = readRefusal(status, failure ?? data, headers);
-      refusal.message = this.#redacted(refusal.message);
+      const refusal = readRefusal(status, failure ?? data, headers, (text) => this.#redacted(text));
       if (mend?.(refusal)) throw new Retry(new ModelError("rejected", refusal.message), { mended: true });
-      throw classify(refusal, this.address);
+      throw classify(refusal, this.#server);
     }
     const result = read(data);
     if (!result) {
       const excerpt = this.#redacted(JSON.stringify(data) ?? "nothing").slice(0, 200);
-      throw new Retry(new ModelError("outage", `${this.address} sent no usable reply: ${excerpt}`), { charged: true });
+      throw new Retry(new ModelError("outage", `${this.#server} sent no usable reply: ${excerpt}`), { charged: true });
     }
     const charged = parseFloat(headers?.get("x-litellm-response-cost") ?? "");
     if (charged >= 0) result.usage.dollars ??= charged;
@@ -83,22 +89,22 @@ export class Connection {
       }
       const root = rootCause(cause as Error);
       if (root instanceof ReplyTooLarge) {
-        const message = `${this.address} sent a reply of over ${MAX_REPLY_BYTES / 1e6} MB, which is the limit`;
+        const message = `${this.#server} sent a reply of over ${MAX_REPLY_BYTES / 1e6} MB, which is the limit`;
         throw new Retry(new ModelError("outage", message), { charged: true, final: true });
       }
       const unreachable = neverConnected(root);
       const timedOut = cause instanceof APIConnectionTimeoutError && !unreachable;
       const reason = timedOut ? `it timed out ('timeoutMs' is ${this.#client.timeout})` : this.#redacted(root.message);
       const failure = unreachable
-        ? new ModelError("fatal", `Cannot reach ${this.address}. Is the server running? ${reason}`, { cause })
-        : new ModelError("outage", `No reply from ${this.address}: ${reason}`, { cause });
+        ? new ModelError("fatal", `Cannot reach ${this.#server}. Is the server running? ${reason}`, { cause })
+        : new ModelError("outage", `No reply from ${this.#server}: ${reason}`, { cause });
       throw new Retry(failure, { charged: !unreachable });
     }
   }
 
-  /** Some servers quote the key in their errors. A very short key is a placeholder, and may be part of any word. */
+  /** Some servers quote the request in their errors. A very short key is a placeholder, and may be part of any word. */
   #redacted(text: string): string {
-    return this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, "[key]") : text;
+    return this.#withoutSecrets(this.#key && this.#key.length >= 8 ? text.replaceAll(this.#key, "[key]") : text);
   }
 }
 

@@ -17,7 +17,12 @@ const FILTERED = /content_filter|content_policy|invalid_prompt|cyber_policy|refu
 const TOO_LONG = /context.?(length|window)|prompt is too long/i;
 
 /** Reads an error body. One that came inside a 200 takes its status from its code, or else counts as a 500. */
-export function readRefusal(status: number, body: unknown, headers?: Headers): Refusal {
+export function readRefusal(
+  status: number,
+  body: unknown,
+  headers?: Headers,
+  redact: (text: string) => string = String,
+): Refusal {
   const [outer] = [body].flat() as ({ error?: unknown } | undefined)[]; // Gemini wraps it in an array.
   const inner = outer?.error ?? outer; // Old vLLM has no wrapper.
   const error = (typeof inner === "object" && inner !== null ? inner : { message: inner }) as {
@@ -30,7 +35,7 @@ export function readRefusal(status: number, body: unknown, headers?: Headers): R
   const codes = [error.type, error.code, error.metadata?.error_type, error.metadata?.reasons && "moderation"];
   return {
     status: status >= 400 ? status : Number(error.code) >= 400 ? Number(error.code) : 500,
-    message: String(error.message ?? JSON.stringify(inner) ?? "no message").slice(0, 500),
+    message: redact(String(error.message ?? JSON.stringify(inner) ?? "no message")).slice(0, 500),
     codes: codes.filter((code) => typeof code === "string"),
     param: error.param,
     waitMs: headers && retryAfter(headers),

@@ -54,6 +54,7 @@ const usageSchema = z.object({
   total_tokens: count,
   cost: count,
   prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+  completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
 }).nullish().catch(undefined);
 
 const toolCall = z.looseObject({ // Loose, since Gemini wants its own fields sent back.
@@ -72,6 +73,7 @@ const logprobs = z.object({ content: z.array(logprob.extend({ top_logprobs: z.ar
   ).optional().catch(undefined);
 
 const completion = z.object({
+  model: z.string().min(1).optional().catch(undefined),
   choices: z.array(z.object({
     finish_reason: z.string().nullish().refine((reason) => reason !== "error" && reason !== "abort"),
     message: z.object({
@@ -96,22 +98,26 @@ function asJson(value: unknown): string {
 function readUsage(usage: z.infer<typeof usageSchema>): Usage {
   const input = usage?.prompt_tokens;
   const total = usage?.total_tokens;
-  // Some servers leave reasoning out of the completion's count, but not out of the total.
-  const output = total && input ? total - input : usage?.completion_tokens;
+  // Some servers leave reasoning out of the completion's count, and a few out of the total too.
+  const counted = total && input ? Math.max(total - input, usage.completion_tokens ?? 0) : usage?.completion_tokens;
+  const reasoning = usage?.completion_tokens_details?.reasoning_tokens ?? 0;
+  const output = counted !== undefined && reasoning > counted ? counted + reasoning : counted;
   return { input, output, cached: usage?.prompt_tokens_details?.cached_tokens, dollars: usage?.cost };
 }
 
-/** The reply in a chat completion, or undefined if the body is none. */
+/** The reply in a chat completion, or undefined if the body is none. One that is empty for no reason is none. */
 export function readCompletion(body: unknown, labels?: readonly string[]): Reply | undefined {
   const { data } = completion.safeParse(body);
   if (!data) return undefined;
   const [{ finish_reason: reason, message: { content, refusal, tool_calls: toolCalls }, logprobs }] = data.choices;
   const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content ?? "";
+  if (!reason && !refusal && !toolCalls?.length && withoutReasoning(text).trim() === "") return undefined;
   return {
     text: refusal || withoutReasoning(text),
     ...(toolCalls?.length ? { toolCalls } : {}),
     finish: reason === "length" ? "length" : refusal || reason === "content_filter" ? "refusal" : "stop",
     usage: readUsage(data.usage),
+    ...data.model && { model: data.model },
     ...labels && logprobs && { chances: labelChances(labels, logprobs) },
   };
 }
