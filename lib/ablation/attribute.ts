@@ -32,7 +32,7 @@ export async function attribute(scorer: SentenceScorer, budget: number): Promise
   } catch (error) {
     if (!(error instanceof CapReached)) throw error;
     const message = `Attribution stopped after ${effects.size} of ${free.length} sentences. ${error.message}`;
-    scorer.stepper.session.notify(message);
+    scorer.stepper.session.notify(message, { passing: true });
   }
   const tested = [...effects].filter(([, { p }]) => p !== null);
   const adjusted = holm(tested.map(([, { p }]) => p!));

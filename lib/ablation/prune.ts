@@ -1,7 +1,7 @@
 import { TOLERANCE } from "../metrics/metric.ts";
 import { roughTokens } from "../models/model.ts";
 import { calibration } from "../optimizers/history.ts";
-import { emptyProposal } from "../optimizers/step.ts";
+import { emptyProposal, type Step } from "../optimizers/step.ts";
 import type { Cost } from "../program/cost.ts";
 import type { Scores } from "../program/outcome.ts";
 import type { Journal } from "../store/journal.ts";
@@ -24,12 +24,25 @@ export interface PruneOptions extends AblationOptions {
   tolerance?: number;
 }
 
+const NOTE = "Pruning cut";
+
 type Priced = Scores & { cost: Cost };
 
 /** The candidate to prune if none is named: the best, or what that was cut from if the same nodes were pruned before. */
-export function uncut({ folder, history: { chosen } }: Journal, node?: string): number {
+export function uncut(journal: Journal, node?: string): number {
+  const { folder, history: { chosen } } = journal;
   const made = readAblations(folder, "pruning").filter(({ candidate, best }) => candidate === chosen && best);
-  return made.findLast(({ options }) => options.node === node)?.from ?? chosen;
+  const unfinished = unrecorded(journal);
+  const from = unfinished?.accepted[0] === chosen ? unfinished.parents[0] : chosen;
+  return made.findLast(({ options }) => options.node === node)?.from ?? from;
+}
+
+/** The last step, if a pruning made it and was killed before it could store its result. */
+function unrecorded({ folder, history: { steps } }: Journal): Step | undefined {
+  const step = steps.at(-1);
+  if (step?.kind !== "edit" || !step.note?.startsWith(NOTE)) return undefined;
+  const isOfStep = ({ from, candidate }: Pruning) => from === step.parents[0] && candidate === step.accepted[0];
+  return readAblations(folder, "pruning").some(isOfStep) ? undefined : step;
 }
 
 /** Cuts a candidate down to the sentences that its score needs, and enters what is left in the journal. */
@@ -50,7 +63,7 @@ export async function prune(
   const stored = storedEffects(scorer, journal.folder);
   const least = (stored ? 4 : 8) * pass;
   if (budget < least) throw new RangeError(`Pruning takes at least ${least} calls, and the budget allows ${budget}.`);
-  const measured = stored ?? storeAblation(journal.folder, await attribute(scorer, Math.floor(budget / 2)));
+  const measured = stored ?? await attribute(scorer, Math.floor(budget / 2));
   const rowOf = (place: NodeSentence) =>
     measured.rows.find((row) => row.node === place.node && row.sentence === place.sentence)!;
 
@@ -100,6 +113,7 @@ export async function prune(
     const { node, sentence, text, effect } = rowOf(place);
     return { node, sentence, text, kept: !gone.includes(place), reason: reasons.get(place)!, effect };
   });
+  // Its own attribution is stored only now. Found on resuming, that would leave more of the budget than this had.
   return storeAblation(journal.folder, {
     kind: "pruning",
     candidate,
@@ -117,7 +131,7 @@ export async function prune(
     calls: scorer.calls,
     budget,
     rows,
-  });
+  }, stored ? [] : [measured]);
 }
 
 function checkPruning(sentences: readonly NodeSentence[], keep: readonly string[], tolerance: number = 0): void {
@@ -143,7 +157,7 @@ function storedEffects({ candidate, sentences }: SentenceScorer, folder: string)
 
 /** Half the width of the interval between two passes of one prompt, or none if the model repeats itself. */
 function noise(scorer: SentenceScorer, first: Scores, second: Scores): number {
-  const { low, high, better, worse } = scorer.compare(first, second);
+  const { low, high, better, worse } = scorer.compare(first, second, scorer.examples, true);
   return better + worse === 0 || low === null ? 0 : (high! - low) / 2;
 }
 
@@ -159,7 +173,7 @@ async function enter(
   const step = emptyProposal(history.chosen, [from]);
   const { id } = history.admit(step, scorer.without(gone), [from]);
   const { cost, ...scores } = await scorer.score(`Calibrating candidate ${id}`, gone, { draw: ["calibration"] });
-  if (id === history.chosen && history.calibrations.has(id)) return id;
+  if ((id === history.chosen && history.calibrations.has(id)) || unrecorded(journal)?.accepted[0] === id) return id;
   step.accepted.push(id);
   step.evaluations.push(calibration(id, scores));
   const inherits = ofBest && step.evaluations[0].status !== "dropped";
@@ -169,7 +183,7 @@ async function enter(
     iteration: history.iterations,
     cost,
     chosen: inherits ? id : history.after(step, stepper.setup.program.metric),
-    note: `Pruning cut ${gone.length} of ${sentences.length} sentences from candidate ${from}.`,
+    note: `${NOTE} ${gone.length} of ${sentences.length} sentences from candidate ${from}.`,
   });
   return id;
 }

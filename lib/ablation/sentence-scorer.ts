@@ -5,6 +5,7 @@ import type { Prompts } from "../program/nodes.ts";
 import { isScored, type Scores } from "../program/outcome.ts";
 import { placeholders } from "../program/placeholders.ts";
 import type { Pass } from "../program/scorer.ts";
+import { changeOfModel, comparableWith } from "../program/served.ts";
 import { callsPerExample } from "../program/task.ts";
 import { type Difference, difference } from "../run/difference.ts";
 import type { PromptChoice } from "../run/record.ts";
@@ -79,9 +80,12 @@ export class SentenceScorer {
     return { ...scores, cost };
   }
 
-  /** The change from one set of scores to another. */
-  compare(before: Scores, after: Scores, examples: readonly Example[] = this.examples): Difference {
-    const { program: { metric }, seed } = this.stepper.setup;
-    return difference(examples, [before.outcomes, after.outcomes], metric, seeded(seed, "bootstrap"));
+  /** The change from one set of scores to another, where one model gave both. A `plain` interval is of noise alone. */
+  compare(before: Scores, after: Scores, examples: readonly Example[] = this.examples, plain?: boolean): Difference {
+    const { setup: { program: { metric }, seed }, session } = this.stepper;
+    const change = changeOfModel([...before.outcomes, ...after.outcomes]);
+    if (change) session.notify(change);
+    const outcomes = [before.outcomes, comparableWith(before.outcomes, after.outcomes)];
+    return difference(examples, outcomes, metric, seeded(seed, "bootstrap"), { plain });
   }
 }

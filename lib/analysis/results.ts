@@ -6,6 +6,7 @@ import { sum } from "../program/cost.ts";
 import { paired } from "../program/outcome.ts";
 import { marksOf, maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
+import { testOf } from "../run/record.ts";
 import { holm } from "../statistics/significance.ts";
 import type { TestRecord } from "../store/schema.ts";
 import type { StudyRecord, StudyRun } from "../study/record.ts";
@@ -47,8 +48,7 @@ export interface TestedRun extends StudyRun {
 /** The runs whose final prompts have been tested. */
 export function testedRuns({ runs }: Pick<StudyRecord, "runs">): TestedRun[] {
   return runs.flatMap((member) => {
-    const { tests, verdict } = member.run;
-    const test = tests.find((test) => test.verdict === verdict);
+    const test = testOf(member.run);
     return test ? [{ ...member, test }] : [];
   });
 }

@@ -25,6 +25,8 @@ export interface Material {
   name: string;
   task: Partial<Task> & Pick<Task, "metric">;
   data: Splits;
+  /** The split that pays no heed to near-duplicates, which a stored run may have begun with. */
+  plainData?: Splits;
 }
 
 const metrics: Record<string, () => Metric> = {
@@ -62,8 +64,11 @@ export async function fromFile(flags: Flags): Promise<Material> {
   if (!flags.target && metric !== "judge") {
     throw new UsageError("--target must name a column, unless the metric is judge");
   }
-  const data = split(await readExamples(file, columns), { sizes: flags.split, seed });
-  return { name: parse(file).name, task: { metric: metrics[metric]() }, data };
+  const examples = await readExamples(file, columns);
+  const [data, plainData] = [true, false].map((nearDuplicates) =>
+    split(examples, { sizes: flags.split, seed, nearDuplicates })
+  );
+  return { name: parse(file).name, task: { metric: metrics[metric]() }, data, plainData };
 }
 
 /** The fields of a task that a JSON file holds. */

@@ -3,7 +3,7 @@ import { loaders } from "../benchmarks/load.ts";
 import { DEMONSTRATIONS } from "../program/layout.ts";
 import { COLUMN_HELP, columnFlags } from "./columns.ts";
 import { PROGRAM, UsageError } from "./command.ts";
-import { BASELINES, SEARCHES } from "./optimizers.ts";
+import { BASELINES, DEFAULT, SEARCHES } from "./optimizers.ts";
 
 const listed = (names: string[]) => names.join(", ").replace(/(.{50,}?,) /g, `$1\n${" ".repeat(25)}`);
 
@@ -35,7 +35,7 @@ Task
                          but 2 for gtbp (1 under the quick preset)
 
 Search
-  --optimizer NAME       a search, race by default:
+  --optimizer NAME       a search, ${DEFAULT} by default:
                          ${listed(SEARCHES)}
                          or a baseline, which takes one step:
                          ${listed(BASELINES)}
@@ -51,6 +51,8 @@ Model (the embedded one, unless --base-url or --model is given)
   --base-url URL         an OpenAI-compatible server; also OPENAI_BASE_URL, with OPENAI_API_KEY
   --model NAME
   --reflector NAME       another model of that server, to rewrite prompts
+  --reflector-max-tokens N
+                         the limit on a reflector's reply, its reasoning included
   --api-version DATE     selects Azure's dated API
   --concurrency N
   --embedded MODEL       a GGUF file, a folder, or a Hugging Face name
@@ -61,6 +63,7 @@ Run
   --out FOLDER           holds the run, prompt.txt, messages.json and report.html
   --cache FILE           a reply cache to share between runs
   --retry                ask again for the examples that are unscored
+  --regrade              let --metric differ from the stored run's, and score its replies again
   --json                 print the result as one object`;
 
 const text = { type: "string" } as const;
@@ -88,6 +91,7 @@ const options = {
   "base-url": text,
   model: text,
   reflector: text,
+  "reflector-max-tokens": text,
   "api-version": text,
   concurrency: text,
   embedded: text,
@@ -96,6 +100,7 @@ const options = {
   out: text,
   cache: text,
   retry: toggle,
+  regrade: toggle,
   json: toggle,
 };
 
@@ -103,7 +108,7 @@ const options = {
 export function readFlags(args: string[]) {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (positionals.length > 1) throw new UsageError(`Name at most one file: received ${positionals.join(", ")}`);
-  const whole = (flag: "iterations" | "hidden" | "seed" | "concurrency" | "max-calls") => {
+  const whole = (flag: "iterations" | "hidden" | "seed" | "concurrency" | "max-calls" | "reflector-max-tokens") => {
     if (values[flag] === undefined) return undefined;
     if (!/^\d{1,15}$/.test(values[flag])) {
       throw new UsageError(`--${flag} must be a whole number: received ${values[flag]}`);
@@ -133,6 +138,7 @@ export function readFlags(args: string[]) {
     seed: whole("seed") ?? 0,
     concurrency: whole("concurrency"),
     "max-calls": whole("max-calls"),
+    "reflector-max-tokens": whole("reflector-max-tokens"),
   };
 }
 

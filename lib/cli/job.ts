@@ -1,13 +1,15 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { embedded, endpoint, layered, loadRun, type Model, type RunOptions } from "../mod.ts";
+import { overlapOf } from "../examples/alike.ts";
+import { embedded, endpoint, layered, type Model, type RunOptions, type Splits } from "../mod.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
+import { Journal } from "../store/journal.ts";
+import { digest } from "../text/digest.ts";
 import { counted } from "../text/numbers.ts";
 import { fromBenchmark } from "./benchmark.ts";
 import { usage, UsageError } from "./command.ts";
-import { fromFile, labelsIn, readTask } from "./file.ts";
+import { fromFile, labelsIn, type Material, readTask } from "./file.ts";
 import type { Flags } from "./flags.ts";
-import { methodOf } from "./optimizers.ts";
+import { DEFAULT, methodOf } from "./optimizers.ts";
 
 /** A run, and what the user should know about it. */
 export interface OptimizeJob {
@@ -19,22 +21,31 @@ export interface OptimizeJob {
 /** The quick preset keeps at most this many examples for calibration and for the test, and tokens for a hidden node. */
 const QUICK = { calibration: 30, test: 100, notes: 64 };
 
-/** The default before race. A command that began such a run must still resume it. */
-const FORMER = "failures-only";
+/** The earlier defaults. A command that began a run of one must still resume it. */
+const FORMER = ["race", "failures-only"];
 
 /** The job that some flags ask for. */
 export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<OptimizeJob> {
-  const { benchmark, seed, cache } = flags;
+  const { benchmark, seed, cache, regrade } = flags;
   const served = flags["base-url"] !== undefined || flags.model !== undefined;
   const preset = flags.preset ?? (served ? "standard" : "quick");
   const method = usage(() => methodOf({ ...flags, preset }));
   const { model, reflector } = usage(() => served ? servedModels(flags) : embeddedModels(flags));
 
   const material = benchmark === undefined ? await fromFile(flags) : await fromBenchmark(benchmark, flags, signal);
-  const { train, calibration, test } = material.data;
-  const data = preset === "quick" && !flags.split
-    ? { train, calibration: calibration.slice(0, QUICK.calibration), test: test.slice(0, QUICK.test) }
-    : material.data;
+  const folderOf = (optimizer: string) =>
+    flags.out ??
+      join(
+        "outputs",
+        "runs",
+        [material.name, model.name, optimizer, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_"),
+      );
+  const isBegun = (name: string) => Journal.headerIn(folderOf(name))?.optimizer.name === name;
+  const former = flags.optimizer === undefined && !isBegun(DEFAULT) ? FORMER.find(isBegun) : undefined;
+  const { optimizer } = former ? methodOf({ ...flags, preset, optimizer: former }) : method;
+  const folder = folderOf(optimizer.name);
+  const data = dataOf(material, folder, preset === "quick" && !flags.split);
+  const { train } = data;
 
   const stored = { ...material.task, ...flags.task && await readTask(flags.task), metric: material.task.metric };
   const { prompt = stored.prompt, description = stored.description, demonstrations = stored.demonstrations } = flags;
@@ -44,25 +55,22 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Optimiz
   const hidden = flags.hidden ?? method.hidden;
   const task = hidden ? layered(plain, { hidden, maxTokens: preset === "quick" ? QUICK.notes : undefined }) : plain;
 
-  const folderOf = (optimizer: string) =>
-    flags.out ??
-      join(
-        "outputs",
-        "runs",
-        [material.name, model.name, optimizer, seed].join("-").replace(/[^\p{L}\p{N}.+-]+/gu, "_"),
-      );
-  const former = flags.optimizer === undefined && !await holds(folderOf("race"), "race") &&
-    await holds(folderOf(FORMER), FORMER);
-  const { optimizer } = former ? methodOf({ ...flags, preset, optimizer: FORMER }) : method;
+  const { alike, leaked } = overlapOf(data);
+  const budget = { calls: flags["max-calls"] };
   const sizes =
     `${train.length} training, ${data.calibration.length} calibration and ${data.test.length} test examples`;
   return {
-    folder: folderOf(optimizer.name),
-    options: { task, data, optimizer, model, reflector, seed, cache, signal, budget: { calls: flags["max-calls"] } },
+    folder,
+    options: { task, data, optimizer, model, reflector, seed, cache, signal, regrade, budget },
     remarks: [
       `${optimizer.name} (${preset} preset) on ${model.name}, with ${sizes}.`,
       ...former
-        ? [`${folderOf(FORMER)} holds a run of ${FORMER}, which goes on. A new --out starts the default, race.`]
+        ? [`${folder} holds a run of ${former}, which goes on. A new --out starts the default, ${DEFAULT}.`]
+        : [],
+      ...alike > 0 && leaked.size === 0
+        ? [
+          `${alike} examples have a near-duplicate. Each such set counts as one, and the test shares none with the search.`,
+        ]
         : [],
       ...hidden ? [`The prompt is the last node of a workflow, after ${counted(hidden, "hidden node")}.`] : [],
       ...held.labels ? [`Replies are held to the labels of the training set: ${held.labels.join(", ")}.`] : [],
@@ -70,8 +78,14 @@ export async function jobOf(flags: Flags, signal?: AbortSignal): Promise<Optimiz
   };
 }
 
-async function holds(folder: string, optimizer: string): Promise<boolean> {
-  return existsSync(join(folder, "journal.jsonl")) && (await loadRun(folder)).settings.optimizer.name === optimizer;
+/** A stored run keeps the split that it began with. */
+function dataOf({ data, plainData = data }: Material, folder: string, isQuick: boolean): Splits {
+  const [current, plain] = [data, plainData].map(({ train, calibration, test }) =>
+    isQuick
+      ? { train, calibration: calibration.slice(0, QUICK.calibration), test: test.slice(0, QUICK.test) }
+      : { train, calibration, test }
+  );
+  return digest(Journal.headerIn(folder)?.data) === digest(plain) ? plain : current;
 }
 
 function servedModels(flags: Flags): { model: Model; reflector?: Model } {

@@ -24,6 +24,7 @@ interface Tuning {
   budget?: string;
   shots?: number[];
   racing?: boolean;
+  "reflector-max-tokens"?: number;
 }
 
 /** An optimizer, and the hidden nodes that it wants before the prompt. */
@@ -34,43 +35,48 @@ interface Method {
 
 interface Recipe {
   takes: (keyof Tuning)[];
-  make(tuning: Tuning, preset: Preset): Method;
+  make(tuning: Tuning, common: { preset: Preset; maxTokens?: number }): Method;
 }
 
 const searches: Record<string, Recipe> = {
-  race: {
-    takes: ["iterations"],
-    make: ({ iterations }, preset) => ({
-      optimizer: raceSearch({ preset, iterations }),
-    }),
-  },
   joint: {
     takes: ["iterations"],
-    make: ({ iterations }, preset) => ({ optimizer: jointSearch({ preset, iterations }) }),
+    make: ({ iterations }, common) => ({ optimizer: jointSearch({ ...common, iterations }) }),
+  },
+  race: {
+    takes: ["iterations"],
+    make: ({ iterations }, common) => ({
+      optimizer: raceSearch({ ...common, iterations }),
+    }),
   },
   ...Object.fromEntries(
     Object.values(strategies).map((strategy): [string, Recipe] => [strategy.name, {
       takes: ["iterations", "racing"],
-      make: ({ iterations }, preset) => ({ optimizer: paretoSearch({ strategy, preset, iterations }) }),
+      make: ({ iterations }, common) => ({ optimizer: paretoSearch({ strategy, ...common, iterations }) }),
     }]),
   ),
   gepa: {
     takes: ["iterations", "budget", "racing"],
-    make({ iterations, budget }, preset) {
+    make({ iterations, budget }, common) {
       const size = (/^\d+$/.test(budget ?? "") ? Number(budget) : budget) as GepaBudget | undefined;
       // A budget that is asked for is spent in full, whatever the preset's iterations.
-      return { optimizer: gepa({ preset, budget: size, iterations: iterations ?? (budget ? Infinity : undefined) }) };
+      return {
+        optimizer: gepa({ ...common, budget: size, iterations: iterations ?? (budget ? Infinity : undefined) }),
+      };
     },
   },
   flare: {
     takes: ["iterations", "racing"],
-    make: ({ iterations }, preset) => ({
-      optimizer: flare({ preset, iterations }),
+    make: ({ iterations }, common) => ({
+      optimizer: flare({ ...common, iterations }),
     }),
   },
   gtbp: {
     takes: ["iterations"],
-    make: ({ iterations }, preset) => ({ optimizer: gtbp({ preset, iterations }), hidden: preset === "quick" ? 1 : 2 }),
+    make: ({ iterations }, common) => ({
+      optimizer: gtbp({ ...common, iterations }),
+      hidden: common.preset === "quick" ? 1 : 2,
+    }),
   },
 };
 
@@ -80,12 +86,15 @@ const baselines: Record<string, Recipe> = {
   "bootstrap-few-shot": { takes: [], make: () => ({ optimizer: bootstrapFewShot() }) },
   "synthetic-rewrite": {
     takes: [],
-    make: (_, preset) => ({
-      optimizer: syntheticRewrite({ preset }),
+    make: (_, common) => ({
+      optimizer: syntheticRewrite(common),
     }),
   },
-  "best-practices": { takes: [], make: (_, preset) => ({ optimizer: bestPractices({ preset }) }) },
+  "best-practices": { takes: [], make: (_, common) => ({ optimizer: bestPractices(common) }) },
 };
+
+/** The optimizer of a command that names none. */
+export const DEFAULT = "joint";
 
 /** The names that `--optimizer` takes. */
 export const SEARCHES = Object.keys(searches);
@@ -93,15 +102,16 @@ export const BASELINES = Object.keys(baselines);
 
 /** The method that some flags ask for. A flag that it would ignore is refused. */
 export function methodOf(flags: Tuning & { optimizer?: string; preset: string }): Method {
-  const { optimizer: name = "race" } = flags;
+  const { optimizer: name = DEFAULT, "reflector-max-tokens": maxTokens } = flags;
   const { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
   const idle = (["iterations", "budget", "shots", "racing"] as const).find((flag) =>
     flags[flag] !== undefined && !takes.includes(flag)
   );
   if (idle) throw new Error(`--${idle} does not apply to ${name}`);
-  const method = make(
-    flags,
-    lookUp<Preset>({ standard: "standard", paper: "paper", quick: "quick" }, flags.preset, "preset"),
-  );
+  if (maxTokens !== undefined && name.endsWith("-shot")) {
+    throw new Error(`--reflector-max-tokens does not apply to ${name}`);
+  }
+  const preset = lookUp<Preset>({ standard: "standard", paper: "paper", quick: "quick" }, flags.preset, "preset");
+  const method = make(flags, { preset, maxTokens });
   return flags.racing ? { ...method, optimizer: racing(method.optimizer) } : method;
 }

@@ -6,8 +6,9 @@ import { readAblations } from "../store/sentence-results.ts";
 import { replaceFile } from "../store/files.ts";
 import { block, card, type Content, fold, html, line } from "../text/html.ts";
 import { ablationView } from "./ablation.ts";
-import { runView, verdictView } from "./run.ts";
+import { runView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
+import { noticeLines, verdictView } from "./verdict.ts";
 
 /**
  * Writes the best prompt to prompt.txt, the messages that carry it to messages.json, and the whole run to a
@@ -47,7 +48,9 @@ function report(run: RunRecord): string {
   const sizes =
     `${data.train.length} training, ${data.calibration.length} calibration and ${data.test.length} test examples`;
   const body = [
-    verdict ? verdictView(verdict).html : card("Not tested", line("A calibration gain is not yet a gain.")),
+    verdict
+      ? verdictView(verdict).html
+      : card("Not tested", line("A calibration gain is not yet a gain."), noticeLines(run.caveats)),
     runView(run).html,
     explorerView(run).html,
     (["attribution", "pruning"] as const).flatMap((kind) => readAblations(run.folder, kind).slice(-1))

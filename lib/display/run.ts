@@ -1,15 +1,13 @@
 import { batchChart } from "../charts/iterations.ts";
-import { intervalChart, progressChart } from "../charts/progress.ts";
+import { progressChart } from "../charts/progress.ts";
 import type { Spending } from "../models/meter.ts";
 import { isScored } from "../program/outcome.ts";
 import { copiedSpans } from "../reflection/copies.ts";
 import { demonstrationsOf, type RunCandidate } from "../run/candidates.ts";
 import type { Estimate, EstimateRange } from "../run/estimate.ts";
-import type { RunRecord } from "../run/record.ts";
-import type { Verdict } from "../store/verdict.ts";
-import { digest } from "../text/digest.ts";
-import { badge, card, type Content, line, table, topic, type View } from "../text/html.ts";
-import { counted, percent, points } from "../text/numbers.ts";
+import { type RunRecord, testOf } from "../run/record.ts";
+import { badge, card, type Content, line, topic, type View } from "../text/html.ts";
+import { counted } from "../text/numbers.ts";
 import { promptBlock, standing } from "./step.ts";
 
 /** A run so far: its chart, its tallies and its best prompt. */
@@ -51,9 +49,9 @@ export function turnsNotice({ turns }: RunCandidate): string {
 }
 
 /** The tokens that an example takes under the best prompt and under the seed, if the test counted them. */
-export function callLength({ tests, best }: RunRecord): string {
-  const test = tests.findLast(({ prompts }) => digest(prompts) === digest(best.prompts));
-  if (!test || best.id === 0) return "";
+export function callLength(run: RunRecord): string {
+  const test = testOf(run);
+  if (!test || run.best.id === 0) return "";
   const [before, after] = (["seed", "best"] as const).map((side) => {
     const { input = 0, unmetered = 0 } = test.cost?.[side].task ?? {};
     return unmetered > 0 ? 0 : Math.round(input / test[side].flat().filter(isScored).length);
@@ -98,28 +96,6 @@ function spending({ calls, tokens, dollars, minutes, unmetered, unpriced }: Spen
 
 function cash(dollars: number): string {
   return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 4 : 2)}`;
-}
-
-/** The verdict and its figures. */
-export function verdictView(verdict: Verdict): View {
-  const { sentence, finding, gain, low, high, method } = verdict;
-  const rows = finding === "unchanged" ? [] : [
-    ["Calibration gain", points(verdict.calibrationGain), "what the search saw"],
-    ["Calibration gap", points(verdict.calibrationGap), "the calibration gain less the held-out gain"],
-    ["Beneficial corrections", percent(verdict.beneficial), "of the seed's wrong answers became right"],
-    ["Adverse corrections", percent(verdict.adverse), "of the seed's right answers became wrong"],
-  ];
-  const tint = finding === "gain" ? "good" : finding === "loss" ? "bad" : "plain";
-  return {
-    text: [sentence, ...rows.map(([name, value, meaning]) => `  ${name.padEnd(22)} ${value.padStart(6)}  ${meaning}`)]
-      .join("\n"),
-    html: card(
-      ["Verdict ", badge(finding, tint)],
-      line(sentence),
-      method && intervalChart(gain!, low!, high!),
-      rows.length > 0 && table(["measure", "value", "meaning"], rows),
-    ),
-  };
 }
 
 /** What a run will take. */

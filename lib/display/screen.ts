@@ -5,17 +5,19 @@ import type { Watch } from "../run/events.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Shown } from "../run/screen.ts";
 import type { StudyScreen } from "../study/record.ts";
-import { badge, card, type Content, line, type View } from "../text/html.ts";
+import { card, type Content, line, type View } from "../text/html.ts";
 import { ablationView } from "./ablation.ts";
-import { candidateView, estimateView, runChart, runView, verdictView } from "./run.ts";
+import { candidateView, estimateView, runChart, runView } from "./run.ts";
 import { stepSummary, stepView } from "./step.ts";
 import { completion, studyView } from "./study.ts";
 import { scoresView } from "./tables.ts";
 import { barView } from "./transfer.ts";
+import { noticeLines, verdictView } from "./verdict.ts";
 import "./notebook.ts";
 
 /** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
 export const screen: StudyScreen = {
+  runsOnAfterFailure: inKernel(),
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
   presentStudy: (study) => void displayAs(study, studyView),
   tabulate(result) {
@@ -70,7 +72,6 @@ function live(heading: (latest: string) => Content): Watch {
   let drawn: Content;
   let latest = "";
   let bar: Bar | undefined;
-  const noticed = () => [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
   return {
     signal: interruptSignal(),
     hear(event) {
@@ -79,12 +80,12 @@ function live(heading: (latest: string) => Content): Watch {
       if (event.kind === "step") [drawn, latest] = [undefined, stepSummary(event.step)];
       output.update(() => ({
         text: latest,
-        html: card("", drawn ??= heading(latest), noticed(), bar && barView(bar)),
+        html: card("", drawn ??= heading(latest), noticeLines(notices), bar && barView(bar)),
       }));
     },
     close: () =>
       notices.size === 0
         ? output.clear()
-        : output.update(() => ({ text: [...notices].join("\n"), html: card("", noticed()) })),
+        : output.update(() => ({ text: [...notices].join("\n"), html: card("", noticeLines(notices)) })),
   };
 }

@@ -40,6 +40,6 @@ function runsTable({ runs }: StudyRecord): Html {
     const result = verdict ? [points(verdict.gain) + interval, badge(verdict.finding, tint)] : ["", ""];
     return [task, optimizer, seed, run.iterations, `${asked} / ${parsed} / ${accepted}`, ...result];
   });
-  const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "taken alone"];
+  const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "finding"];
   return runs.length > 20 ? fold("Every run", table(head, rows)) : table(head, rows);
 }

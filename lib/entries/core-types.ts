@@ -34,7 +34,7 @@ export type {
   ToolCall,
 } from "../models/model.ts";
 export type { Progress } from "../models/session.ts";
-export type { Price, Usage } from "../models/usage.ts";
+export type { Price, Tokens, Usage } from "../models/usage.ts";
 export type { OptimizerOptions } from "../optimizers/define.ts";
 export type { History } from "../optimizers/history.ts";
 export type { Iteration, RewriteRequest } from "../optimizers/iteration.ts";
@@ -60,7 +60,7 @@ export type { Evaluated, EvaluateOptions, HeadToHeadOptions } from "../run/evalu
 export type { RunEvent } from "../run/events.ts";
 export type { ForkOptions } from "../run/fork.ts";
 export type { MessageOptions, PromptChoice, ProposalCounts, RunRecord } from "../run/record.ts";
-export type { SearchRun } from "../run/run.ts";
+export type { SearchRun, TestConsent } from "../run/run.ts";
 export type { RunOptions, TestOptions } from "../run/setup.ts";
 export type { Random } from "../statistics/random.ts";
 export type { RunHeader, TestRecord } from "../store/schema.ts";

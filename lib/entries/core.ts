@@ -51,6 +51,7 @@ export { defineOptimizer } from "../optimizers/define.ts";
 export { retrievalWorkflow } from "../program/retrieving.ts";
 export { bm25 } from "../retrieval/bm25.ts";
 export { embeddings } from "../retrieval/embeddings.ts";
+export { SearchFailed } from "../run/barren.ts";
 
 // In a kernel, Interrupt must never cost the user their variables.
 if (inKernel()) interruptSignal();
@@ -75,7 +76,8 @@ export async function readExamples(source: ExampleSource, columns: Columns): Pro
 
 /**
  * Splits examples at random into training, calibration and test: 100/150/150, or thirds of a smaller set. Examples
- * with the same input or `group` stay together, and those that name their `split` go there.
+ * with the same input or `group` stay together, and those that name their `split` go there. With `nearDuplicates`, so
+ * do those that nearly repeat each other.
  *
  * ```ts
  * import { split } from "reflectory";
@@ -150,7 +152,8 @@ function drawn(task: Task): Task {
 export async function openRun(folder: string, options: RunOptions): Promise<Run> {
   // The `examples` of evaluate() are let through, so that one object can serve for both.
   checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
-  return new Run(folder, setUp(options, join(folder, "replies.sqlite")), await loadScreen());
+  const begunWith = options.optimizer ? undefined : Journal.headerIn(folder)?.optimizer.name;
+  return new Run(folder, setUp(options, join(folder, "replies.sqlite"), begunWith), await loadScreen());
 }
 
 /** Reads a run for analysis, with no model and no key. */

@@ -71,8 +71,11 @@ export function inputKey({ input }: Example): string {
   return inputText(input).normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
-/** Gathers the examples that are not independent of each other: those that share an input or a group. */
-export function clusters<T extends Example>(examples: readonly T[]): T[][] {
+/** Two examples, by their places in a list. */
+export type Link = readonly [number, number];
+
+/** Gathers the examples that are not independent of each other: those that share an input or a group, or are linked. */
+export function clusters<T extends Example>(examples: readonly T[], links: readonly Link[] = []): T[][] {
   const roots = examples.map((_, i) => i);
   const first = new Map<string, number>();
   const root = (i: number) => {
@@ -85,5 +88,6 @@ export function clusters<T extends Example>(examples: readonly T[]): T[][] {
       roots[root(i)] = root(first.get(key)!);
     }
   });
+  for (const [a, b] of links) roots[root(b)] = root(a);
   return [...Map.groupBy(examples, (_, i) => root(i)).values()];
 }

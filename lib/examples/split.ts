@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { sample, seeded } from "../statistics/random.ts";
 import { checkOptions } from "../text/options.ts";
+import { nearDuplicates } from "./alike.ts";
 import {
   clusters,
   type Example,
   exampleSchema,
   inputKey,
   inputText,
+  type Link,
   type SplitName,
   SPLITS,
   type Splits,
@@ -19,6 +21,8 @@ export type SplitSizes = readonly [train: number, calibration: number, test: num
 export interface SplitOptions {
   sizes?: SplitSizes;
   seed?: number;
+  /** Also keeps together the examples that nearly repeat each other. Without it, a verdict cannot count on those. */
+  nearDuplicates?: boolean;
 }
 
 /** The sizes that the reflector paper uses. */
@@ -30,10 +34,26 @@ export const PAPER: SplitSizes = [100, 150, 150];
  * if they all do, all are used, and half of the training set serves for calibration when none is marked for it.
  */
 export function split(examples: readonly Example[], options: SplitOptions = {}): Splits {
-  checkOptions("split()", options, ["sizes", "seed"]);
+  checkOptions("split()", options, ["sizes", "seed", "nearDuplicates"]);
   const { sizes, seed = 0 } = options;
   if (sizes) checkSizes(sizes, examples.length);
-  const units = sample(clusters(examples), Infinity, seeded(seed, "split"));
+  const data = deal(examples, [], sizes, seed);
+  if (!options.nearDuplicates) return data;
+  // Only the examples that are used are compared, since a file may have very many more.
+  const used = SPLITS.flatMap((name) => data[name]);
+  const marks = new Map(clusters(used).flatMap((unit) => unit.map((example) => [example, markOf(unit)])));
+  const links = nearDuplicates(used).filter(([a, b]) => marks.get(used[a]) === marks.get(used[b]));
+  if (links.length === 0) return data;
+  return deal(used, links, [data.train.length, data.calibration.length, data.test.length], seed);
+}
+
+function deal(
+  examples: readonly Example[],
+  links: readonly Link[],
+  sizes: SplitSizes | undefined,
+  seed: number,
+): Splits {
+  const units = sample(clusters(examples, links), Infinity, seeded(seed, "split"));
   const marked = (name?: SplitName) => examples.filter((example) => example.split === name).length;
   const borrow = marked(undefined) === 0 && marked("calibration") === 0;
   const wanted = sizes ?? defaultSizes(examples.length, SPLITS.map(marked), borrow);

@@ -1,9 +1,8 @@
-import { clusters, type Example } from "../examples/example.ts";
+import type { Example } from "../examples/example.ts";
 import { type Metric, TOLERANCE } from "../metrics/metric.ts";
-import { type Outcome, paired } from "../program/outcome.ts";
-import { tangoInterval } from "../statistics/intervals.ts";
+import type { Outcome } from "../program/outcome.ts";
 import type { Random } from "../statistics/random.ts";
-import { verdict } from "./verdict.ts";
+import { comparison } from "./verdict/comparison.ts";
 
 /** Two prompts on the examples that both have scores for. Scores run from 0 to 1; null is "not defined". */
 export interface Difference extends Record<"before" | "after" | "gain" | "low" | "high" | "p", number | null> {
@@ -19,32 +18,24 @@ export function difference(
   [first, second]: readonly (readonly Outcome[])[],
   metric: Pick<Metric, "aggregate">,
   random: Random,
+  options?: { plain?: boolean },
 ): Difference {
   const inOrder = (outcomes: readonly Outcome[]) => {
     const byId = new Map(outcomes.map((outcome) => [outcome.example, outcome]));
     return examples.map(({ id }): Outcome => byId.get(id) ?? { kind: "unscored", example: id, reason: "" });
   };
-  const [before, after] = [inOrder(first), inOrder(second)];
-  const changes = paired(before, after).map(([a, b]) => b.score - a.score);
-  const look = { candidate: 1, look: 1, calibrationGain: null };
-  const found = verdict({ ...look, examples, seed: [before], best: [after], metric, random });
-  const { n, gain } = found;
-  const units = clusters(examples).length;
-  // If no score changes, or every score flips, the resamples do not vary; but the share that could differ has a bound.
-  const uniform = found.low === null && found.unscored === 0 && units > 0 && Number.isInteger(gain) &&
-    changes.every((change) => change === gain);
-  const { low, high, p = null } = uniform
-    ? tangoInterval(units * +(gain === 1), units * +(gain === -1), units, 0.95)
-    : found;
+  const sides = { examples, seed: [inOrder(first)], best: [inOrder(second)], metric, random };
+  const { pairs, seed, best, gain, interval } = comparison(sides, 0.95, options);
+  const { low = null, high = null, p = null } = interval ?? {};
   return {
-    before: found.seed,
-    after: found.best,
+    before: seed,
+    after: best,
     gain,
     low,
     high,
     p,
-    n,
-    better: changes.filter((change) => change > TOLERANCE).length,
-    worse: changes.filter((change) => change < -TOLERANCE).length,
+    n: pairs.length,
+    better: pairs.filter(({ change }) => change > TOLERANCE).length,
+    worse: pairs.filter(({ change }) => change < -TOLERANCE).length,
   };
 }

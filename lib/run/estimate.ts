@@ -1,11 +1,13 @@
+import { overlapOf } from "../examples/alike.ts";
 import { inputText, targetText } from "../examples/example.ts";
-import type { Budget } from "../models/meter.ts";
+import { type Budget, withMargin } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
 import type { PlannedWork } from "../optimizers/optimizer.ts";
 import { request } from "../program/layout.ts";
 import { asksModel } from "../program/nodes.ts";
 import { isScored, outputText } from "../program/outcome.ts";
+import { callsPerExample } from "../program/task.ts";
 import { templates } from "../reflection/templates.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Setup } from "./setup.ts";
@@ -114,7 +116,8 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   });
 
   const warnings = (["calls", "tokens", "dollars"] satisfies (keyof Budget)[]).flatMap((cap) => {
-    const left = (budget[cap] ?? Infinity) - spent[cap];
+    const kept = cap === "calls" && iterations > 0 ? 2 * passes * data.test.length * callsPerExample(program) : 0;
+    const left = (budget[cap] ?? Infinity) - spent[cap] - (withMargin(kept) - kept);
     if (!(range(cap).most > left)) return [];
     const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap];
     const opening = `The cap of ${budget[cap]} ${cap}`;
@@ -129,6 +132,13 @@ export function estimate(setup: Setup, { history, spent }: Journal, tested: bool
   }
   if (data.test.length < 30) {
     warnings.push(`With ${data.test.length} test examples, only a very large gain can be shown.`);
+  }
+  const { size: leaked } = overlapOf(data).leaked;
+  if (leaked > 0 && !tested) {
+    warnings.push(
+      `${leaked} of the ${data.test.length} test examples nearly repeat a training or calibration example, so the ` +
+        "verdict cannot count on them. Keep such examples on one side, as split() does with { nearDuplicates: true }.",
+    );
   }
   const dollars = Number.isNaN(most.dollars) ? null : range("dollars");
   return { iterations, calls: range("calls"), tokens: range("tokens"), dollars, warnings };

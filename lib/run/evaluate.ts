@@ -1,10 +1,12 @@
+import { grouped } from "../examples/alike.ts";
 import type { Example } from "../examples/example.ts";
 import { checkExamples } from "../examples/split.ts";
 import { Meter, type Spending } from "../models/meter.ts";
 import { checkWording } from "../optimizers/wording.ts";
 import type { Prompts } from "../program/nodes.ts";
 import type { Scores } from "../program/outcome.ts";
-import { Scorer, setUpScoring } from "../program/scorer.ts";
+import { Scorer, type ScoringSetup, setUpScoring } from "../program/scorer.ts";
+import { scorePair } from "../program/served.ts";
 import { seeded } from "../statistics/random.ts";
 import { checkOptions } from "../text/options.ts";
 import { difference } from "./difference.ts";
@@ -13,7 +15,7 @@ import { inSession } from "./session.ts";
 import { RUN_OPTIONS, type RunOptions } from "./setup.ts";
 
 /** What `evaluate()` takes. Replies are kept only if `cache` names a file. */
-export interface EvaluateOptions extends Omit<RunOptions, "data" | "optimizer"> {
+export interface EvaluateOptions extends Omit<RunOptions, "data" | "optimizer" | "regrade"> {
   examples: readonly Example[];
 }
 
@@ -31,10 +33,14 @@ export interface HeadToHeadOptions extends EvaluateOptions {
 /** A run's own options are let through, so that one object can serve for both. */
 const OPTIONS = [...RUN_OPTIONS, "examples"] as const;
 
+const DRAW = ["evaluate"];
+
 /** Scores a task's prompt, without a search and without a folder. */
 export async function evaluate(options: EvaluateOptions, screen: RunScreen): Promise<Evaluated> {
   checkOptions("evaluate()", options, OPTIONS);
-  const { examples, results: [scores], spent } = await scoreEach(options, screen, [{ label: "Scoring" }]);
+  const { setup, examples } = prepare(options);
+  const pass = { label: "Scoring", draw: DRAW };
+  const [scores, spent] = await scoring(options, setup, screen, (one) => one.score(setup.program.seed, examples, pass));
   return screen.present({ ...scores, spent }, { kind: "scores", scores, examples });
 }
 
@@ -46,34 +52,30 @@ export async function headToHead(options: HeadToHeadOptions, screen: RunScreen):
   if (second === undefined || extra !== undefined || typeof prompts === "string") {
     throw new RangeError(`'prompts' must name two prompts, as in { old: "…", new: "…" }`);
   }
-  const sides = [first, second].map((name) => ({ label: `Scoring ${name}`, wording: prompts[name] ?? "" }));
-  const { setup, examples, results } = await scoreEach(options, screen, sides);
-  const outcomes = results.map(({ outcomes }) => outcomes);
+  const { setup, examples } = prepare(options);
+  const [a, b] = [first, second].map((name) => ({
+    prompts: { ...setup.program.seed, ...checkWording(prompts[name] ?? "", setup.program) },
+    draw: DRAW,
+  }));
+  const label = `Scoring ${first} and ${second}`;
+  const [outcomes] = await scoring(options, setup, screen, (scorer) => scorePair(scorer, [a, b], examples, { label }));
   const random = seeded(setup.seed, "bootstrap");
-  const { before, after, n, ...change } = difference(examples, outcomes, setup.program.metric, random);
+  const { before, after, n, ...change } = difference(grouped(examples), outcomes, setup.program.metric, random);
   return { model: setup.model.name, first, second, n, firstScore: before, secondScore: after, ...change };
 }
 
-/** A label, and the wording to score in place of the task's own. */
-interface Side {
-  label: string;
-  wording?: string | Prompts;
+function prepare(options: EvaluateOptions): { setup: ScoringSetup; examples: Example[] } {
+  const examples = checkExamples(options.examples, "examples");
+  return { setup: setUpScoring(options, examples), examples };
 }
 
-async function scoreEach(options: EvaluateOptions, screen: RunScreen, sides: readonly Side[]) {
-  const examples = checkExamples(options.examples, "examples");
-  const setup = setUpScoring(options, examples);
-  const prompts = sides.map(({ wording }) => ({
-    ...setup.program.seed,
-    ...wording !== undefined && checkWording(wording, setup.program),
-  }));
-  const meter = new Meter(options.budget);
-  const results: Scores[] = [];
-  await inSession({ meter, cache: options.cache, signal: options.signal, watch: screen.watch() }, async (session) => {
-    const scorer = new Scorer(setup, session);
-    for (const [i, { label }] of sides.entries()) {
-      results.push(await scorer.score(prompts[i], examples, { label, draw: ["evaluate"] }));
-    }
-  });
-  return { setup, examples, results, spent: meter.spent };
+async function scoring<T>(
+  { budget, cache, signal }: EvaluateOptions,
+  setup: ScoringSetup,
+  screen: RunScreen,
+  work: (scorer: Scorer) => Promise<T>,
+): Promise<[T, Spending]> {
+  const meter = new Meter(budget);
+  const terms = { meter, cache, signal, watch: screen.watch() };
+  return [await inSession(terms, (session) => work(new Scorer(setup, session))), meter.spent];
 }

@@ -5,7 +5,8 @@ import type { Step } from "../optimizers/step.ts";
 export type RunEvent =
   | { kind: "progress" } & Progress
   | { kind: "step"; step: Step }
-  | { kind: "notice"; message: string };
+  /** One that is `passing`, such as a wait, is not kept with the result. */
+  | { kind: "notice"; message: string; passing?: boolean };
 
 /** A view of work in progress. */
 export interface Watch {

@@ -6,6 +6,7 @@ import { nodesOf, seedOf } from "../program/blueprint.ts";
 import { request } from "../program/layout.ts";
 import { layoutUnder, withoutTurns } from "../program/turns.ts";
 import type { Journal } from "../store/journal.ts";
+import { readNotices } from "../store/notices.ts";
 import type { RunHeader, TestRecord } from "../store/schema.ts";
 import {
   type Ablation,
@@ -17,15 +18,17 @@ import {
 import type { Verdict } from "../store/verdict.ts";
 import { digest } from "../text/digest.ts";
 import { checkOptions } from "../text/options.ts";
+import { hasTried, wasteNotice } from "./barren.ts";
 import { candidatesOf, type RunCandidate } from "./candidates.ts";
 import type { Screen } from "./screen.ts";
+import { seedSentence } from "./verdict/words.ts";
 
 /** How the reflector's rewrites fared. */
 export interface ProposalCounts {
   asked: number;
   /** Those that gave a usable prompt. */
   parsed: number;
-  /** Those that were let through to calibration. */
+  /** The candidates that were let through to calibration, with those that needed no rewrite. */
   accepted: number;
 }
 
@@ -50,6 +53,12 @@ export function candidateOf(run: RunRecord, id: number = run.best.id): RunCandid
   const { candidates } = run;
   if (Number.isInteger(id) && candidates[id]) return candidates[id];
   throw new RangeError(`The run has no candidate ${id}: its ids go from 0 to ${candidates.length - 1}.`);
+}
+
+/** The latest test of a run's best prompt. */
+export function testOf({ tests, best }: RunRecord): TestRecord | undefined {
+  const key = digest(best.prompts);
+  return tests.findLast(({ prompts }) => digest(prompts) === key);
 }
 
 /** The one node that is named, or else all that are tuned. */
@@ -123,8 +132,22 @@ export class RunRecord {
 
   /** The verdict on the best candidate, if it has been tested. */
   get verdict(): Verdict | undefined {
-    const verdict = this.journal.testsOf(this.best.prompts).at(-1)?.verdict;
-    return verdict && this.screen.present(verdict, { kind: "verdict", verdict });
+    const test = testOf(this);
+    return test && this.told(test.verdict);
+  }
+
+  /** What bears on the result, from the whole life of the run: a cap that ended the search, or a server's habits. */
+  get caveats(): string[] {
+    return [...readNotices(this.folder, this.iterations), ...wasteNotice(this.journal.history)];
+  }
+
+  /** A stored verdict, in the light of the search as it stands now. */
+  protected told(stored: Verdict): Verdict {
+    const sentence = stored.finding === "unchanged"
+      ? seedSentence(stored, hasTried(this.journal.history))
+      : stored.sentence;
+    const verdict = { ...stored, sentence, notices: [...stored.notices ?? [], ...this.caveats] };
+    return this.screen.present(verdict, { kind: "verdict", verdict });
   }
 
   /** What `attribute()` last found, of any candidate or of this one. */

@@ -3,6 +3,9 @@ import type { RunHeader } from "../store/schema.ts";
 import { readMark } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
 
+const REGRADE = "To score its stored replies again with this metric, give openRun() `regrade: true`, or the command " +
+  "--regrade. Or else use a new folder.";
+
 /** A setting that is not what it was. */
 interface Change {
   name: string;
@@ -33,9 +36,8 @@ export function checkSame(folder: string, stored: RunHeader, given: RunHeader): 
   ];
   if (changes.length > 0) {
     const list = changes.map((change) => `\n  ${change}`).join("");
-    throw new Error(
-      `Cannot reopen the run in ${folder}, as it was made with other settings:${list}\nUse a new folder.`,
-    );
+    const remedy = changes.every((change) => /^metric\b/.test(change)) ? REGRADE : "Use a new folder.";
+    throw new Error(`Cannot reopen the run in ${folder}, as it was made with other settings:${list}\n${remedy}`);
   }
   return differing.map(({ name, was }) =>
     `The run was begun under ${readMark(was)!.runtime}, which prints functions differently, so ${name} could not ` +
@@ -53,13 +55,18 @@ function isAcrossRuntimes({ was, now }: Change): boolean {
   return before !== undefined && after !== undefined && before.runtime !== after.runtime;
 }
 
+/** Whether a stored mark lacks only the part that marks have gained since. */
+function isOlderMark(was: unknown, now: unknown): boolean {
+  return readMark(now) !== undefined && (now as string).split(".")[0] === was;
+}
+
 function inWords({ name, was, now }: Change): string {
   const shown = (value: unknown) => (JSON.stringify(value) ?? "not set").replace(/^(.{80}).+/, "$1…");
   return `${name} was ${shown(was)}, and is now ${shown(now)}`;
 }
 
 function differences(was: unknown, now: unknown, path: string[]): Change[] {
-  if (digest(was) === digest(now)) return [];
+  if (digest(was) === digest(now) || isOlderMark(was, now)) return [];
   if (isRecord(was) && isRecord(now)) {
     return Object.keys({ ...was, ...now }).flatMap((key) => differences(was[key], now[key], [...path, key]));
   }

@@ -7,11 +7,14 @@ import type { Prompts } from "../program/nodes.ts";
 import { textsOf } from "../program/outcome.ts";
 import { callsPerExample } from "../program/task.ts";
 import { Journal } from "../store/journal.ts";
+import { storeNotice } from "../store/notices.ts";
 import type { Verdict } from "../store/verdict.ts";
+import { checkFruitful } from "./barren.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import type { RunEvent } from "./events.ts";
 import { type ForkOptions, forkSetup, type Inheritance, inheritance } from "./fork.ts";
 import { RunRecord, type RunScreen } from "./record.ts";
+import { regrade } from "./regrade.ts";
 import { checkSame } from "./reopen.ts";
 import { inSession } from "./session.ts";
 import { checkTest, headerOf, type Setup, type TestOptions } from "./setup.ts";
@@ -28,6 +31,12 @@ interface WorkMode {
   calls?: number;
 }
 
+/** What a single test may be told besides. */
+export interface TestConsent {
+  /** In a notebook, tests the best prompt so far, though the search was interrupted or failed. */
+  unfinished?: boolean;
+}
+
 /** An optimization that can be stepped through. All that it does is in its folder, so it can be dropped at any time. */
 export class SearchRun extends RunRecord {
   /** Why `finish()` last stopped: the iterations were spent, the optimizer was done, or this cap was reached. */
@@ -37,15 +46,20 @@ export class SearchRun extends RunRecord {
   readonly #setup: Setup;
   readonly #listeners = new Set<(event: RunEvent) => unknown>();
 
-  /** What could not be compared on reopening, to be told when work begins. */
+  /** What was found on reopening, to be told when work begins. */
   readonly #doubts: readonly string[];
+
+  /** The ways of searching that failed when they were last tried. */
+  readonly #brokenOff = new Set<"step()" | "finish()">();
 
   /** Starts a run in a folder, after the entries that a fork inherits, or resumes the one that is there. */
   constructor(folder: string, setup: Setup, screen: RunScreen, fork?: Inheritance) {
     const header = headerOf(setup);
     super(Journal.open(folder, { ...header, forkedAt: fork?.iteration }, fork?.entries), screen);
     const forkedAt = fork && (fork.asked ?? this.journal.header.forkedAt ?? fork.iteration);
-    this.#doubts = checkSame(folder, this.journal.header, { ...header, forkedAt });
+    const given = { ...header, forkedAt };
+    const regraded = setup.regrade ? regrade(this.journal, given, setup.cache, fork?.entries) : [];
+    this.#doubts = [...regraded, ...checkSame(folder, this.journal.header, given)];
     this.#setup = setup;
   }
 
@@ -61,8 +75,11 @@ export class SearchRun extends RunRecord {
   }
 
   /** Makes one iteration, even past the optimizer's last. */
-  step(): Promise<Step> {
-    return this.#step((stepper) => stepper.search());
+  async step(): Promise<Step> {
+    this.#brokenOff.add("step()");
+    const step = await this.#step((stepper) => stepper.search());
+    this.#brokenOff.delete("step()");
+    return step;
   }
 
   /**
@@ -73,36 +90,45 @@ export class SearchRun extends RunRecord {
     return this.#step((stepper) => stepper.edit(prompt));
   }
 
-  /** Makes the remaining iterations, or as many as the budget allows. */
+  /** Makes the remaining iterations, or as many as the budget allows. A search that cannot work throws `SearchFailed`. */
   async finish(): Promise<this> {
     const { iterations } = this.#setup.optimizer;
     this.stopReason = undefined;
+    this.#brokenOff.add("finish()");
     this.stopReason = await this.work({ searching: true, chart: true }, async (stepper) => {
       try {
         await stepper.seed();
-        while (this.iterations < iterations && !this.journal.history.done) await stepper.search();
+        while (this.iterations < iterations && !this.journal.history.done) {
+          await stepper.search();
+          checkFruitful(this.journal.history, false);
+        }
+        checkFruitful(this.journal.history, true);
         return this.journal.history.done ? "done" : "iterations";
       } catch (error) {
         if (!(error instanceof CapReached)) throw error;
         const made = Number.isFinite(iterations) ? `${this.iterations} of ${iterations}` : this.iterations;
         const message = `The search stopped after ${made} iterations, to leave room for the ` +
           `test under the cap of ${error.limit} ${error.cap}. A higher cap goes on from here.`;
-        this.#emit({ kind: "notice", message });
+        this.#emit({ kind: "notice", message }, this.iterations);
         return error.cap;
       }
     });
+    this.#brokenOff.clear();
     return this;
   }
 
   /** Compares the best prompt with the seed on the test set. The same prompt gets its stored verdict again. */
-  async test(options: TestOptions = {}): Promise<Verdict> {
-    const checked = checkTest(options, this.#setup.test);
+  async test(options: TestOptions & TestConsent = {}): Promise<Verdict> {
+    const { unfinished, ...rest } = { ...options };
+    const checked = checkTest(typeof options === "object" ? rest : options, this.#setup.test);
+    if (!unfinished) this.#refuseBrokenOff();
     const { verdict } = await this.work({}, (_, tester) => tester.test(checked));
-    return this.screen.present(verdict, { kind: "verdict", verdict });
+    return this.told(verdict);
   }
 
   /** Tests the best prompt, and then each other that was calibrated and not dropped, as a further look. */
   async testCurve(): Promise<this> {
+    this.#refuseBrokenOff();
     await this.work({}, async (_, tester) => {
       const { chosen, calibrations } = this.journal.history;
       const others = [...calibrations].filter(([id, { status }]) => id !== 0 && id !== chosen && status !== "dropped")
@@ -155,6 +181,15 @@ export class SearchRun extends RunRecord {
     return () => void this.#listeners.delete(listener);
   }
 
+  #refuseBrokenOff(): void {
+    const [call] = this.#brokenOff;
+    if (!call || !this.screen.runsOnAfterFailure) return;
+    throw new Error(
+      `The last ${call} did not end, and a test uses up a look at the test set. Run ${call} again to go on. To test ` +
+        "the best prompt so far, call test({ unfinished: true }).",
+    );
+  }
+
   async #step(make: (stepper: Stepper) => Promise<Step>): Promise<Step> {
     const step = await this.work({ searching: true }, make);
     return this.screen.present(step, { kind: "step", step, run: this });
@@ -174,19 +209,20 @@ export class SearchRun extends RunRecord {
       return await inSession({ meter, cache, keptCalls, signal, watch }, (session) => {
         for (const message of this.#doubts) session.notify(message);
         const stepper = new Stepper(this.#setup, journal, session, hear);
-        return job(stepper, new Tester(this.#setup, journal, stepper.scorer));
+        return job(stepper, new Tester(this.#setup, journal, session));
       }).finally(unlisten);
     });
   }
 
-  #emit(event: RunEvent): void {
+  #emit(event: RunEvent, stoppedAt?: number): void {
     if (event.kind === "notice") {
       if (this.notices.includes(event.message)) return;
       this.notices.push(event.message);
+      if (!event.passing) storeNotice(this.folder, { message: event.message, stoppedAt });
     }
     for (const listener of this.#listeners) {
       (async () => await listener(event))().catch((error) =>
-        this.#emit({ kind: "notice", message: `A listener failed: ${error}` })
+        this.#emit({ kind: "notice", message: `A listener failed: ${error}`, passing: true })
       );
     }
   }

@@ -18,6 +18,8 @@ export type Shown<Run> =
 
 /** All that a run knows of a screen. The charts and tables behind it are loaded only when a run is opened. */
 export interface Screen<Run> {
+  /** Code may run on after a failure before it, as Deno's kernel does with the cells that Run All has queued. */
+  runsOnAfterFailure: boolean;
   /** Lets a value display itself. It stays plain data. */
   present<T extends object>(value: T, as: Shown<Run>): T;
   /** A result as a table, which displays itself as colour on the prompt. */

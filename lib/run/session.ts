@@ -18,15 +18,16 @@ export interface SessionTerms {
 /** Does some work on the meter's clock, with the cache open. The deadline, the signal or an interrupt abandons it. */
 export async function inSession<T>(terms: SessionTerms, work: (session: Session) => Promise<T>): Promise<T> {
   const { meter, keptCalls = 0, signal, watch } = terms;
-  const notify = (message: string) => watch.hear({ kind: "notice", message });
+  const notify: Session["notify"] = (message, options) => watch.hear({ kind: "notice", message, ...options });
   const report = (progress: Progress) => watch.hear({ kind: "progress", ...progress });
   let cache: ReplyCache | undefined;
   try {
     cache = new ReplyCache(terms.cache);
-    return await meter.timed(
-      keptCalls,
-      (deadline) => work(new Session({ cache, meter, notify, report, signals: [deadline, signal, watch.signal] })),
-    );
+    return await meter.timed(keptCalls, (deadline) => {
+      const interrupts = [signal, watch.signal];
+      const session = new Session({ cache, meter, notify, report, signals: [deadline], interrupts });
+      return work(session).finally(() => session.close());
+    });
   } finally {
     cache?.close();
     await watch.close();

@@ -1,6 +1,8 @@
 import { SPLITS, type Splits } from "../examples/example.ts";
 import { checkSplits } from "../examples/split.ts";
 import { type Budget, checkBudget } from "../models/meter.ts";
+import { concealed } from "../models/secrets.ts";
+import { jointSearch } from "../optimizers/joint.ts";
 import type { Optimizer } from "../optimizers/optimizer.ts";
 import { presetFor } from "../optimizers/parts/presets.ts";
 import { raceSearch } from "../optimizers/race.ts";
@@ -30,7 +32,10 @@ export function checkTest(options: TestOptions, defaults: TestOptions = {}): Req
 /** What a run is made of. */
 export interface RunOptions extends ScoringOptions {
   data: Splits;
-  /** `raceSearch()` by default, under its quick preset if the reflector is an embedded model. */
+  /**
+   * `jointSearch()` by default, under its quick preset if the reflector is an embedded model. A stored run of
+   * `raceSearch()` goes on with that.
+   */
   optimizer?: Optimizer;
   /** Caps on the whole life of the run. The search stops early enough to leave room for the test. */
   budget?: Budget;
@@ -40,6 +45,8 @@ export interface RunOptions extends ScoringOptions {
   test?: TestOptions;
   /** Stops the work, as a notebook's Interrupt does. */
   signal?: AbortSignal;
+  /** Lets the metric differ from the stored run's. The run then begins again, and scores its stored replies anew. */
+  regrade?: boolean;
 }
 
 /** The names of those options. */
@@ -54,19 +61,23 @@ export const RUN_OPTIONS = [
   "cache",
   "test",
   "signal",
+  "regrade",
 ] as const;
 
 /** The options, checked and complete. */
 export interface Setup extends ScoringSetup, Required<Omit<RunOptions, "signal">>, Pick<RunOptions, "signal"> {
   test: Required<TestOptions>;
+  /** The study that the run is one of, if other `runs` of it have the same test set. */
+  study?: { name: string; runs: number };
 }
 
-/** Checks a run's options before anything is written or spent. */
-export function setUp(options: RunOptions, defaultCache: string): Setup {
-  const { task, budget = {}, cache = defaultCache, signal } = options;
+/** Checks a run's options before anything is written or spent. `begunWith` names the optimizer of a stored run. */
+export function setUp(options: RunOptions, defaultCache: string, begunWith?: string): Setup {
+  const { task, budget = {}, cache = defaultCache, signal, regrade = false } = options;
   const data = checkSplits(options.data);
   const scoring = setUpScoring(options, SPLITS.flatMap((name) => data[name]));
-  const { optimizer = raceSearch({ preset: presetFor(scoring.reflector) }) } = options;
+  const search = begunWith === "race" ? raceSearch : jointSearch;
+  const { optimizer = search({ preset: presetFor(scoring.reflector) }) } = options;
   if (typeof optimizer?.step !== "function") {
     throw new TypeError("An 'optimizer' must be one such as paretoSearch(), or one that defineOptimizer() makes");
   }
@@ -74,19 +85,19 @@ export function setUp(options: RunOptions, defaultCache: string): Setup {
     throw new RangeError(`'seed' must be a whole number: received ${scoring.seed}`);
   }
   checkBudget(budget);
-  return { ...scoring, task, data, optimizer, budget, cache, signal, test: checkTest(options.test ?? {}) };
+  return { ...scoring, task, data, optimizer, budget, cache, signal, regrade, test: checkTest(options.test ?? {}) };
 }
 
 /** The first line of the run's journal. */
 export function headerOf({ program: { layout, metric }, optimizer, model, reflector, seed, data }: Setup): RunHeader {
-  return {
-    format: FORMAT,
+  const settings = concealed({
+    format: FORMAT as typeof FORMAT,
     task: layout,
     metric: { name: metric.name, settings: metric.settings },
     optimizer: { name: optimizer.name, settings: optimizer.settings },
     model: { name: model.name, identity: model.identity },
     reflector: { name: reflector.name, identity: reflector.identity },
     seed,
-    data,
-  };
+  });
+  return { ...settings, data };
 }

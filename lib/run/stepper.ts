@@ -9,6 +9,7 @@ import { inputOf } from "../program/blueprint.ts";
 import { type Cost, count } from "../program/cost.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { type Pass, Scorer } from "../program/scorer.ts";
+import { changeOfModel } from "../program/served.ts";
 import { seeded } from "../statistics/random.ts";
 import type { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
@@ -177,6 +178,9 @@ export class Stepper {
     const stored = this.journal.append({ cost: this.#cost, ...step });
     this.#cost = {};
     this.emit({ kind: "step", step: stored });
+    const evaluations = [this.journal.history.steps[0], stored].flatMap((one) => one.evaluations);
+    const change = changeOfModel(evaluations.flatMap(({ outcomes }) => outcomes));
+    if (change) this.session.notify(change);
     return stored;
   }
 }

@@ -1,16 +1,25 @@
+import { overlapOf } from "../examples/alike.ts";
+import type { Session } from "../models/session.ts";
 import { compare } from "../optimizers/history.ts";
 import type { Prompts } from "../program/nodes.ts";
-import type { Scorer } from "../program/scorer.ts";
+import type { Outcome } from "../program/outcome.ts";
+import { Scorer } from "../program/scorer.ts";
+import { changeOfModel, comparableWith, scorePair } from "../program/served.ts";
 import { seeded } from "../statistics/random.ts";
 import type { Journal } from "../store/journal.ts";
 import type { TestRecord } from "../store/schema.ts";
+import type { Verdict } from "../store/verdict.ts";
 import { digest } from "../text/digest.ts";
+import { hasTried } from "./barren.ts";
 import type { Setup, TestOptions } from "./setup.ts";
 import { verdict } from "./verdict.ts";
+import { countLook, nameOfLook } from "./verdict/looks.ts";
+
+type Answers = Pick<TestRecord, "prompts" | "seed" | "best" | "cost">;
 
 /** Makes the looks at the test set. No other part of a run scores those examples. */
 export class Tester {
-  constructor(private readonly setup: Setup, private readonly journal: Journal, private readonly scorer: Scorer) {}
+  constructor(private readonly setup: Setup, private readonly journal: Journal, private readonly session: Session) {}
 
   /** The test of a candidate, which is made only once. */
   async test(options: Required<TestOptions>, id: number = this.journal.history.chosen): Promise<TestRecord> {
@@ -31,47 +40,62 @@ export class Tester {
     return this.journal.history.candidates[id]?.prompts ?? this.setup.program.seed;
   }
 
-  async #look({ passes, rescore }: Required<TestOptions>, chosen: number, known?: TestRecord): Promise<TestRecord> {
-    const { data, program, seed } = this.setup;
-    const { header, history: { calibrations }, tests } = this.journal;
-    const cost = structuredClone(known?.cost) ?? { seed: {}, best: {} };
-    const answer = async (side: "seed" | "best", prompts: Prompts) => {
-      const outcomes = [];
-      for (let pass = 0; pass < passes; pass++) {
-        const own = rescore && side === "best" && pass > 0 ? [digest(header.optimizer)] : [];
-        const scores = await this.scorer.score(prompts, data.test, {
-          label: `Testing the ${side} prompt`,
-          draw: ["test", pass, ...own],
-          known: known?.[side][pass],
-          cost: cost[side],
-        });
-        outcomes.push(scores.outcomes);
-      }
-      return outcomes;
-    };
-    const once = chosen === 0 && !rescore;
-    const before = await answer("seed", program.seed);
-    const outcomes = { seed: before, best: once ? before : await answer("best", this.#prompts(chosen)) };
-    const { parent, child } = compare(
-      calibrations.get(0) ?? { outcomes: [] },
-      calibrations.get(chosen) ?? { outcomes: [] },
-      program.metric,
-    );
+  async #look(options: Required<TestOptions>, chosen: number, known?: TestRecord): Promise<TestRecord> {
+    const { data, program: { metric }, seed } = this.setup;
+    const answers = await this.#answer(options, chosen, known);
+    const [before, after] = [0, chosen].map((id) => this.journal.history.calibrations.get(id)?.outcomes ?? []);
+    const change = changeOfModel([...before, ...answers.seed.flat(), ...answers.best.flat()]);
+    if (change) this.session.notify(change);
+    const { parent, child } = compare({ outcomes: before }, { outcomes: comparableWith(before, after) }, metric);
+    const { test: examples, leaked } = overlapOf(data);
+    const { look, runs } = chosen === 0 ? { look: 0, runs: undefined } : known?.verdict ?? this.#count(answers);
     return this.journal.append({
       kind: "test",
-      prompts: this.#prompts(chosen),
-      ...outcomes,
-      rescored: rescore || undefined,
-      cost: once ? { ...cost, best: cost.seed } : cost,
+      ...answers,
+      rescored: options.rescore || undefined,
       verdict: verdict({
-        ...outcomes,
-        examples: data.test,
-        metric: program.metric,
+        ...answers,
+        examples,
+        leaked,
+        metric,
         candidate: chosen,
-        look: chosen === 0 ? 0 : known?.verdict.look ?? 1 + Math.max(0, ...tests.map(({ verdict }) => verdict.look)),
+        look,
+        runs,
+        tried: hasTried(this.journal.history),
         calibrationGain: parent === null ? null : child! - parent,
         random: seeded(seed, "bootstrap"),
       }),
     });
+  }
+
+  async #answer({ passes, rescore }: Required<TestOptions>, chosen: number, known?: TestRecord): Promise<Answers> {
+    const { data: { test }, program } = this.setup;
+    const scorer = new Scorer(this.setup, this.session);
+    const prompts = this.#prompts(chosen);
+    const cost = structuredClone(known?.cost) ?? { seed: {}, best: {} };
+    const isAlone = chosen === 0 && !rescore;
+    const seed: Outcome[][] = [];
+    const best: Outcome[][] = [];
+    for (let pass = 0; pass < passes; pass++) {
+      const own = rescore && pass > 0 ? [digest(this.journal.header.optimizer)] : [];
+      const first = { prompts: program.seed, draw: ["test", pass], known: known?.seed[pass], cost: cost.seed };
+      const second = { prompts, draw: ["test", pass, ...own], known: known?.best[pass], cost: cost.best };
+      const attempt = known && this.journal.tests.length;
+      const [before, after = before] = isAlone
+        ? [(await scorer.score(program.seed, test, { ...first, label: "Testing the seed prompt" })).outcomes]
+        : await scorePair(scorer, [first, second], test, { label: "Testing the seed and the best prompt", attempt });
+      seed.push(before);
+      best.push(after);
+    }
+    return { prompts, seed, best, cost: isAlone ? { ...cost, best: cost.seed } : cost };
+  }
+
+  /** The first tests of a study's runs are one look, which they share evenly, whichever ends first. */
+  #count(answers: Answers): Pick<Verdict, "look" | "runs"> {
+    const { data, study } = this.setup;
+    const earlier = this.journal.tests.filter(({ verdict }) => verdict.look > 0);
+    const shared = earlier.length === 0 ? study : undefined;
+    const look = countLook(this.session.cache!, data.test, earlier, shared?.name ?? nameOfLook(answers));
+    return { look, runs: shared?.runs };
   }
 }

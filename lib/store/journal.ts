@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Spending, total } from "../models/meter.ts";
+import { concealed, redactor } from "../models/secrets.ts";
 import { History } from "../optimizers/history.ts";
 import type { Step } from "../optimizers/step.ts";
 import type { Prompts } from "../program/nodes.ts";
@@ -9,8 +10,10 @@ import { asJson } from "../text/json.ts";
 import { replaceFile } from "./files.ts";
 import { Appender, appendLines, linesOf, readLines } from "./lines.ts";
 import { lock } from "./lock.ts";
+import { NOTICES } from "./notices.ts";
 import { type Entry, parseEntry, parseHeader, type RunHeader, spendingSchema, type TestRecord } from "./schema.ts";
 import PQueue from "p-queue";
+import { ABLATIONS } from "./sentence-results.ts";
 
 /**
  * A run's folder. journal.jsonl holds what happened, and is the same however often the run was interrupted;
@@ -41,6 +44,11 @@ export class Journal {
     return journal;
   }
 
+  /** What the run in a folder is made of, if there is one. */
+  static headerIn(folder: string): RunHeader | undefined {
+    return existsSync(new Journal(folder).#file) ? Journal.read(folder).header : undefined;
+  }
+
   /** The journal that is in a folder, which is begun with these lines if there is none. */
   static open(folder: string, header: RunHeader, entries: readonly Entry[] = []): Journal {
     const journal = new Journal(folder);
@@ -52,6 +60,25 @@ export class Journal {
       if (!existsSync(journal.#file)) replaceFile(journal.#file, linesOf(lines));
     }
     return Journal.read(folder);
+  }
+
+  /**
+   * Begins the journal again with these lines. What was made so far moves to a folder inside, whose path it gives. The
+   * spending stays, and so do the replies.
+   */
+  restart(header: RunHeader, entries: readonly Entry[] = []): string {
+    using _ = this.#lock();
+    const placeOf = (number: number) => join(this.folder, `before-regrade-${number}`);
+    let number = 1;
+    while (existsSync(placeOf(number))) number++;
+    this.#load(true);
+    replaceFile(join(placeOf(number), "journal.jsonl"), linesOf([this.header, ...this.history.steps, ...this.tests]));
+    for (const name of [ABLATIONS, NOTICES].filter((name) => existsSync(join(this.folder, name)))) {
+      renameSync(join(this.folder, name), join(placeOf(number), name));
+    }
+    replaceFile(this.#file, linesOf([parseHeader(asJson(header)), ...entries]));
+    this.#load(true);
+    return placeOf(number);
   }
 
   /** Does some work as the only writer, after this journal's earlier work, having caught up with what others wrote. */
@@ -90,9 +117,15 @@ export class Journal {
 
   #load(repair: boolean): void {
     let candidates = 0;
+    let redact: ((text: string) => string) | undefined;
     const parse = (value: unknown, i: number) => {
-      if (i === 0) return parseHeader(value);
-      const entry = parseEntry(value);
+      if (i === 0) {
+        // Format 1 once stored an endpoint's settings as they were given.
+        const { data, ...settings } = parseHeader(value);
+        if (digest(concealed(settings)) !== digest(settings)) redact = redactor(settings);
+        return { ...concealed(settings), data };
+      }
+      const entry = parseEntry(redact ? withErrorsRedacted(value, redact) : value);
       if (entry.kind !== "test" && entry.candidates.some(({ id }) => id !== candidates++)) {
         throw new Error("its candidates do not follow on from the lines before it");
       }
@@ -116,4 +149,10 @@ export class Journal {
       `The run in ${this.folder} is already at work, in this process or another. Wait for it, or fork it.`,
     );
   }
+}
+
+/** An entry whose errors, which may quote the server's address or the request, have been through `redact`. */
+function withErrorsRedacted(entry: unknown, redact: (text: string) => string): unknown {
+  const isError = (key: string, value: unknown) => ["reason", "failure"].includes(key) && typeof value === "string";
+  return JSON.parse(JSON.stringify(entry, (key, value) => isError(key, value) ? redact(value) : value));
 }

@@ -6,7 +6,8 @@ import { asJson } from "../text/json.ts";
 import { appendLines, readLines } from "./lines.ts";
 
 // These are beside the journal, and not in it, so that a reader that knows nothing of them still reads the run.
-const FILE = "ablations.jsonl";
+/** The file of these results, in a run's folder. */
+export const ABLATIONS = "ablations.jsonl";
 
 const count = z.int().nonnegative();
 const figure = z.number().nullable();
@@ -104,15 +105,17 @@ export function readAblations<Kind extends Ablation["kind"]>(
   folder: string,
   kind: Kind,
 ): (Ablation & { kind: Kind })[] {
-  return readLines(join(folder, FILE), (value) => line.parse(value))
+  return readLines(join(folder, ABLATIONS), (value) => line.parse(value))
     .filter((found): found is Ablation & { kind: Kind } => found.kind === kind);
 }
 
-/** Stores a result, unless it is the latest of its kind already. The caller holds the run's lock. */
-export function storeAblation<T extends Ablation>(folder: string, result: T): T {
-  const file = join(folder, FILE);
+/** Stores a result after those that it `restsOn`, unless it is the latest of its kind. The caller holds the run's lock. */
+export function storeAblation<T extends Ablation>(folder: string, result: T, restsOn: readonly Ablation[] = []): T {
+  const file = join(folder, ABLATIONS);
   const stored = line.parse(asJson(result));
   const last = readLines(file, (value) => line.parse(value), true).findLast(({ kind }) => kind === result.kind);
-  if (JSON.stringify(last) !== JSON.stringify(stored)) appendLines(file, [stored], { flush: true });
+  if (JSON.stringify(last) !== JSON.stringify(stored)) {
+    appendLines(file, [...restsOn.map((one) => line.parse(asJson(one))), stored], { flush: true });
+  }
   return stored as T;
 }

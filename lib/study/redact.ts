@@ -6,6 +6,7 @@ import { turnsOf, withoutTurns, withTurns } from "../program/turns.ts";
 import { maskingOf } from "../run/mask.ts";
 import type { RunRecord } from "../run/record.ts";
 import type { Entry, RunHeader, TestRecord } from "../store/schema.ts";
+import type { Verdict } from "../store/verdict.ts";
 
 const WITHHELD = "Withheld, as it may quote an example.";
 
@@ -67,13 +68,26 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
   const tests = run.tests.map(({ kind, prompts, seed, best, verdict, rescored, cost }): TestRecord => ({
     kind,
     prompts: masked(prompts),
-    verdict,
+    verdict: withoutLabels(verdict, mask),
     rescored,
     cost,
     seed: seed.map((pass) => pass.map(bare)),
     best: best.map((pass) => pass.map(bare)),
   }));
   return [header, ...steps, ...tests];
+}
+
+/** A label is a target, so it is numbered. */
+function withoutLabels(verdict: Verdict, mask: (text: string) => string): Verdict {
+  const { sentence, notices, labels } = verdict;
+  const numbered = (text: string) =>
+    (labels ?? []).reduce((rest, { label }, i) => rest.replaceAll(JSON.stringify(label), `"label ${i + 1}"`), text);
+  return {
+    ...verdict,
+    sentence: numbered(sentence),
+    notices: notices?.map((notice) => mask(numbered(notice))),
+    labels: labels?.map((recall, i) => ({ ...recall, label: `label ${i + 1}` })),
+  };
 }
 
 /** Examples that are not independent keep a group, which is only a number. */

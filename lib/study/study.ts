@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { sum } from "simple-statistics";
 import { Run } from "../ablation/run.ts";
+import { SearchFailed } from "../run/barren.ts";
 import { type Estimate, estimate, type EstimateRange } from "../run/estimate.ts";
 import type { Watch } from "../run/events.ts";
-import { type Setup, setUp } from "../run/setup.ts";
+import { headerOf, type Setup, setUp } from "../run/setup.ts";
+import { isSameSet, rowsOf } from "../run/verdict/looks.ts";
 import { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
 import { grid, nameOf, placeOf, type StudyCell, type StudyOptions } from "./grid.ts";
@@ -29,7 +31,11 @@ export class Study extends StudyRecord {
     const planned = grid(options).map(({ cell, options }) => {
       return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"))) };
     });
-    const members = planned.map(({ cell, setup }) => {
+    const name = digest(planned.map(({ setup }) => ({ ...headerOf(setup), data: undefined }))).slice(0, 16);
+    const sharing = runsSharing(options, planned.length);
+    const members = planned.map(({ cell, setup: own }) => {
+      const runs = sharing.get(cell.task)!;
+      const setup = { ...own, study: runs > 1 ? { name, runs } : undefined };
       const watch: StudyScreen["watch"] = (run) => shown.watch ? within(shown.watch, nameOf(cell)) : screen.watch(run);
       return { cell, setup, run: new Run(join(folder, placeOf(cell)), setup, { ...screen, watch }) };
     });
@@ -67,7 +73,7 @@ export class Study extends StudyRecord {
     return this.#screen.present(result, { kind: "estimate", estimate: result });
   }
 
-  /** Shows the estimate, then finishes and tests every run. After a failure, no further run is begun. */
+  /** Shows the estimate, then finishes and tests every run. After a failure that is not one search's own, no more begin. */
   async finish(): Promise<this> {
     if (this.#shown.watch) throw new Error(`The study in ${this.folder} is already at work`);
     const watch = this.#shown.watch = this.#screen.follow(this, this.estimate());
@@ -77,7 +83,7 @@ export class Study extends StudyRecord {
     const queue = new PQueue({ concurrency: Math.min(model.concurrency ?? 8, reflector.concurrency ?? 8) });
     await queue.addAll(this.#members.map(({ cell, run }) => async () => {
       try {
-        if (failures.size === 0) await (await run.finish()).test();
+        if ([...failures.values()].every((error) => error instanceof SearchFailed)) await (await run.finish()).test();
       } catch (error) {
         const { message } = error as Error; // An interrupt or a bad key stops many runs, and is told once.
         if (!failures.has(message)) watch.hear({ kind: "notice", message: `${nameOf(cell)} stopped: ${message}` });
@@ -89,6 +95,13 @@ export class Study extends StudyRecord {
     if (failures.size > 0) throw failures.values().next().value;
     return this;
   }
+}
+
+/** For each task, how many of the study's runs look at its test set. */
+function runsSharing({ tasks }: StudyOptions, runs: number): Map<string, number> {
+  const sets = Object.values(tasks).map(({ data }) => rowsOf(data.test));
+  const sharing = (rows: string[]) => sets.filter((other) => isSameSet(rows, other)).length * runs / sets.length;
+  return new Map(Object.keys(tasks).map((task, i) => [task, sharing(sets[i])]));
 }
 
 /** The estimate, in its `least`, of what is left of calibrating and testing a run's seed prompt. */

@@ -11,6 +11,7 @@ const PARTS: Record<string, string> = {
   study: "how full a study keeps the server",
   growth: "ten times the examples and iterations",
   embedded: "the embedded model against its engine's raw speeds, and beside llama-server",
+  claims: "false claims of a gain, and power, under each condition of docs/verdict.md",
   imports: "the time to import each entry",
   explorer: "the explorer at 1,000 candidates, in Chromium",
 };

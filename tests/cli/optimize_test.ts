@@ -2,8 +2,19 @@
 import assert from "node:assert/strict";
 import { labelsIn } from "../../lib/cli/file.ts";
 import { seeded } from "../../lib/statistics/random.ts";
+import { escape } from "../../lib/text/html.ts";
 import { finished, ROOT, start } from "../support/cli.ts";
-import { journalOf, refusal, scratch, serve, toy, toyExamples, toyTask } from "../support/scripted.ts";
+import {
+  completion,
+  isReflection,
+  journalOf,
+  refusal,
+  scratch,
+  serve,
+  toy,
+  toyExamples,
+  toyTask,
+} from "../support/scripted.ts";
 
 function job(folder: string, url: string) {
   Deno.writeTextFileSync(
@@ -33,8 +44,17 @@ Deno.test("the command prints one object, writes its files without the key, and 
   using folder = scratch();
   await using server = serve((body) => toy(body));
   const optimize = job(folder.path, server.url), first = await finished(optimize("a")), result = JSON.parse(first.out);
-  assert.deepEqual(Object.keys(result), ["prompt", "stopReason", "iterations", "calls", "test"]);
-  assert.deepEqual(Object.keys(result.test), ["n", "unscored", "seed", "best", "gain", "low", "high"]);
+  assert.deepEqual(Object.keys(result), ["prompt", "stopReason", "iterations", "calls", "test", "notices"]);
+  assert.deepEqual(Object.keys(result.test).slice(0, 8), [
+    "n",
+    "unscored",
+    "seed",
+    "best",
+    "gain",
+    "low",
+    "high",
+    "finding",
+  ]);
   assert.deepEqual([first.code, result.stopReason, result.iterations, result.calls], [
     0,
     "iterations",
@@ -81,12 +101,12 @@ Deno.test("--max-calls covers the test, warns first, and says why it stopped", a
   using folder = scratch();
   await using server = serve((body) => toy(body));
   const { code, out, err } = await finished(
-      job(folder.path, server.url)("a", "--max-calls", "170", "--optimizer", "failures-only"),
+      job(folder.path, server.url)("a", "--max-calls", "186", "--optimizer", "failures-only"),
     ),
     result = JSON.parse(out);
   assert.deepEqual([code, result.stopReason, result.iterations, result.test.n], [0, "calls", 1, 30]);
-  assert.ok(server.requests.length <= 170);
-  assert.match(err, /Warning: The cap of 170 calls[^]*The search stopped after 1 of 4/);
+  assert.ok(server.requests.length <= 186);
+  assert.match(err, /Warning: The cap of 186 calls[^]*The search stopped after 1 of 4/);
 });
 
 Deno.test("wrong usage exits with 2 and a failure with 1, each with its cause", async () => {
@@ -155,4 +175,25 @@ Deno.test("the joint search with turns says that messages.json is the result, an
   const wrong = await finished(optimize("b", "--demonstrations", "turn"));
   assert.match(wrong.err, /--demonstrations must be one of inline, turns, none: received turn/);
   assert.equal(wrong.code, 2);
+});
+
+Deno.test("a search that gets no usable rewrite exits with 1, and the remedy that it names works", async () => {
+  using folder = scratch();
+  await using server = serve((body) =>
+    isReflection(body) && body.max_tokens < 5000 ? completion("```\nName", { finish_reason: "length" }) : toy(body)
+  );
+  const optimize = job(folder.path, server.url), failed = await finished(optimize("a"));
+  assert.deepEqual([failed.code, failed.out], [1, ""]);
+  assert.match(failed.err, /no usable rewrite[^]*cut off[^]*--reflector-max-tokens/);
+  assert.equal((await finished(optimize("b", "--reflector-max-tokens", "8000"))).code, 0);
+});
+
+Deno.test("the terminal, the JSON and the report carry the same finding and notices", async () => {
+  using folder = scratch();
+  await using server = serve((body) => toy(body));
+  const { out, err } = await finished(job(folder.path, server.url)("a", "--max-calls", "110"));
+  const { test: { finding, sentence }, notices } = JSON.parse(out);
+  assert.match(`${finding}: ${sentence} ${notices}`, /^unchanged: No other prompt was tried.*cap of 110 calls/);
+  const report = Deno.readTextFileSync(`${folder.path}/a/report.html`);
+  for (const said of [sentence, ...notices]) assert.ok(err.includes(said) && report.includes(escape(said)), said);
 });

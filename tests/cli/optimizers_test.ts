@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { exportRun, openRun, strategies } from "reflectory";
+import { exportRun, openRun, readExamples, SearchFailed, split, strategies } from "reflectory";
 import { UsageError } from "../../lib/cli/command.ts";
 import { HELP, readFlags } from "../../lib/cli/flags.ts";
 import { jobOf } from "../../lib/cli/job.ts";
 import { BASELINES, SEARCHES } from "../../lib/cli/optimizers.ts";
+import { overlapOf } from "../../lib/examples/alike.ts";
+import { families } from "../support/families.ts";
 import { fence, scratch, scripted } from "../support/scripted.ts";
 
 const job = async (line: string) => await jobOf(readFlags(line.split(" ")));
@@ -34,6 +36,7 @@ Deno.test("flags reach their optimizers, and more iterations do not change a run
   assert.equal((await optimizer("--optimizer gepa --racing")).name, "gepa+racing");
   for (const name of SEARCHES) {
     const [few, many] = await Promise.all([1, 9].map((n) => optimizer(`--optimizer ${name} --iterations ${n}`)));
+    assert.equal(Object((await optimizer(`--optimizer ${name} --reflector-max-tokens 77`)).settings).maxTokens, 77);
     assert.deepEqual([few.iterations, many.iterations, few.settings], [1, 9, many.settings]);
   }
 });
@@ -53,7 +56,8 @@ Deno.test("a flag that is wrong, or that the optimizer would ignore, is wrong us
     ["--optimizer gepa --budget huge", /light, medium, heavy/],
     ["--optimizer few-shot --shots 1,,2", /--shots must be/],
     ["--optimizer few-shot --iterations 3", /--iterations does not apply to few-shot/],
-    ["--budget light", /--budget does not apply to race/],
+    ["--budget light", /--budget does not apply to joint/],
+    ["--optimizer few-shot --reflector-max-tokens 9", /--reflector-max-tokens does not apply to few-shot/],
     ["--optimizer gtbp --racing", /--racing does not apply to gtbp/],
   ];
   for (const [line, message] of cases) {
@@ -67,19 +71,39 @@ Deno.test("each newer optimizer finishes, tests and reports on the bundled ticke
     using folder = scratch();
     const { options } = await job(`--optimizer ${name} --split 6/5/5`), model = scripted(() => "Billing");
     const run = await openRun(folder.path, { ...options, model, reflector }), { calls } = run.estimate();
-    await (await run.finish()).test();
+    // This reflector's JSON is of no use to GTBP.
+    if (name === "gtbp") await assert.rejects(run.finish(), SearchFailed);
+    else await run.finish();
+    await run.test();
     await exportRun(run);
     assert.ok(Number.isFinite(calls.most) && Deno.readTextFileSync(`${folder.path}/report.html`).includes(name), name);
   }
 });
 
-Deno.test("with no --optimizer it races, but a run begun under the former default goes on", async () => {
+Deno.test("with no --optimizer it searches jointly, but a run begun under a former default goes on", async () => {
   using folder = scratch();
   const jobAt = (name: string, ...more: string[]) => jobOf(readFlags(["--out", `${folder.path}/${name}`, ...more]));
-  const begun = await jobAt("old", "--optimizer", "failures-only");
-  await openRun(begun.folder, begun.options);
-  const [old, fresh] = [await jobAt("old"), await jobAt("new")];
-  assert.deepEqual([old, fresh].map(({ options }) => options.optimizer!.name), ["failures-only", "race"]);
-  assert.match(old.remarks.join(), /holds a run of failures-only/);
-  await openRun(old.folder, old.options);
+  assert.equal((await jobAt("new")).options.optimizer!.name, "joint");
+  for (const name of ["failures-only", "race"]) {
+    const begun = await jobAt(name, "--optimizer", name);
+    await openRun(begun.folder, begun.options);
+    const old = await jobAt(name);
+    assert.match(old.remarks.join(), RegExp(`holds a run of ${name}`));
+    assert.equal((await openRun(old.folder, old.options)).settings.optimizer.name, name);
+  }
+});
+
+Deno.test("a new run keeps near-duplicates together and counts them, and a stored one keeps its split", async () => {
+  using folder = scratch();
+  const examples = families(30, 3), file = `${folder.path}/rows.json`;
+  Deno.writeTextFileSync(file, JSON.stringify(examples));
+  const flags = [file, "--input", "input", "--target", "target", "--prompt", "Answer.", "--out"];
+  const jobAt = (name: string) => jobOf(readFlags([...flags, `${folder.path}/${name}`]));
+  const fresh = await jobAt("new");
+  assert.equal(overlapOf(fresh.options.data).leaked.size, 0);
+  assert.match(fresh.remarks.join(), /90 examples have a near-duplicate/);
+  const data = split(await readExamples(file, { input: "input", target: "target" }));
+  await openRun(`${folder.path}/old`, { ...fresh.options, data });
+  const old = await jobAt("old");
+  assert.match((await openRun(old.folder, old.options)).estimate().warnings.join(), /test examples nearly repeat/);
 });

@@ -85,7 +85,8 @@ Deno.test("a recording shows its steps and keeps its graph, but cannot go on", a
     model,
     passes: 1,
   });
-  await (await study.finish()).save(`${folder.path}/saved`);
+  await assert.rejects(study.finish(), /It repeats the seed prompt/);
+  await study.save(`${folder.path}/saved`);
   const [plain, layers] = (await loadStudy(`${folder.path}/saved`)).runs.map(({ run }) => run);
   for (const view of [plain, layers].flatMap((run) => [run, run.best, ...run.steps]).map(shown)) {
     assert.doesNotMatch(view.toString(), /secret|item \d/);

@@ -75,6 +75,8 @@ Deno.test(
       gate.resolve();
       await page.getByText("Deno | Idle").waitFor();
 
+      await output(/a test uses up a look/).waitFor(); // The kernel runs on through the cells that are queued.
+
       // A new cell finds the same run, and steps on.
       await command("notebook:insert-cell-below");
       await command("notebook:replace-selection", {

@@ -26,7 +26,7 @@ async function climb(replies: any[], options: any = {}, more: any = {}) {
   const task = { prompt: "2 seed", metric: (output: string) => output === "yes", ...more.task };
   const optimizer = flare({ iterations: replies.length, ...options });
   const run = await openRun(folder.path, { task, data: more.data ?? data, optimizer, model, reflector });
-  await run.finish();
+  await (more.fails ? assert.rejects(run.finish(), more.fails) : run.finish());
   return { run, model, reflector, sent: reflector.requests.map(({ messages }) => messages[0].content as string) };
 }
 
@@ -134,7 +134,11 @@ Deno.test("a prompt that comes again keeps its score, and joins the history", as
 });
 
 Deno.test("a rewrite must keep the placeholders", async () => {
-  const { run, sent } = await climb([3], {}, { task: { prompt: "Agree with {input}" }, answer: () => "no" });
+  const { run, sent } = await climb([3], {}, {
+    task: { prompt: "Agree with {input}" },
+    answer: () => "no",
+    fails: /drops/,
+  });
   assert.match(sent[0], /Keep \{input\}/);
   assert.equal(run.steps[1].reflections[0].failure, "It drops the placeholder {input}.");
 });

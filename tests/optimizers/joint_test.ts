@@ -5,6 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import {
   copyTable,
   defineOptimizer,
+  embedded,
   evaluate,
   exportRun,
   fewShot,
@@ -112,7 +113,8 @@ Deno.test("no optimizer may store turns that the task does not allow", async () 
 Deno.test("with private data no example gets into a prompt, even by the reflector's hand", async () => {
   using folder = scratch();
   const reflector = scripted(({ messages }) => fence(`ADD: ${messages.at(-1).content.match(/ticket number.*/)[0]}`));
-  const run = await (await topicRun(`${folder.path}/joint`, { task: none, reflector })).finish();
+  const run = await topicRun(`${folder.path}/joint`, { task: none, reflector });
+  await assert.rejects(run.finish(), /no usable rewrite/);
   assert.equal(run.candidates.length, 1);
   assert.match(run.steps[1].reflections.at(-1)!.failure!, /quotes example \d+, and the task allows no demonstrations/);
   const other = await topicRun(`${folder.path}/few`, { task: none, optimizer: fewShot() });
@@ -242,4 +244,14 @@ Deno.test("the journal depends on neither timing nor interruptions, and the esti
     journals.add(journalOf(folder.path));
   }
   assert.equal(journals.size, 1);
+});
+
+Deno.test("it is the default, under the quick preset on an embedded model", async () => {
+  using folder = scratch();
+  const served = await topicRun(`${folder.path}/a`, { optimizer: undefined });
+  const local = await topicRun(`${folder.path}/b`, { optimizer: undefined, reflector: embedded() });
+  const found = [served, local].map((
+    { settings: { optimizer } },
+  ) => [optimizer.name, Object(optimizer.settings).children]);
+  assert.deepEqual(found, [["joint", 4], ["joint", 1]]);
 });

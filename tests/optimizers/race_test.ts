@@ -55,11 +55,12 @@ function graded(folder: string, offers: number[], optimizer = raceSearch({ itera
 
 const calibrationsOf = (run: { steps: History["steps"] }) => [...new History(run.steps).calibrations.values()];
 
-Deno.test("a run with no optimizer races, under the quick preset on an embedded model, and refuses another", async () => {
+Deno.test("a stored race goes on with no optimizer named, under the preset of its model, and refuses another", async () => {
   using folder = scratch();
+  await toyRun(`${folder.path}/a`, { optimizer: raceSearch() });
+  await toyRun(`${folder.path}/b`, { optimizer: raceSearch({ preset: "quick" }), model: embedded() });
   const served = await toyRun(`${folder.path}/a`, { optimizer: undefined });
   const local = await toyRun(`${folder.path}/b`, { optimizer: undefined, model: embedded() });
-  assert.deepEqual([served, local].map(({ settings: { optimizer } }) => optimizer.name), ["race", "race"]);
   assert.deepEqual([served, local].map(({ settings }) => Object(settings.optimizer.settings).addRules), [false, true]);
   await served.finish();
   assert.deepEqual([(await served.test()).best, served.stopReason], [1, "done"]);
@@ -171,7 +172,8 @@ Deno.test("the parent answers more examples until it has failed enough", async (
   const model = scripted((request) =>
     isReflection(request) ? fence("Again.") : /#[1-3]$/.test(request.messages[1].content) ? "no" : "yes"
   );
-  const run = await openRun(folder.path, { task: { prompt: "Say yes.", metric: exactMatch() }, data, model });
+  const task = { prompt: "Say yes.", metric: exactMatch() };
+  const run = await openRun(folder.path, { task, data, model, optimizer: raceSearch() });
   const { evaluations: [batch], reflections } = await run.step();
   assert.ok(batch.n > 12);
   assert.deepEqual(reflections[0].evidence.toSorted(), ["1", "2", "3"]);

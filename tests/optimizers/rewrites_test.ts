@@ -9,12 +9,13 @@ import { fence, journalOf, parentOf, scratch, scripted, toy, toyRun, toyTask } f
 
 const textOf = (request: any): string => request.messages[0].content;
 
-async function rewriteRun(optimizer: any, script: (request: any, draw: string) => any, options = {}) {
+async function rewriteRun(optimizer: any, script: (request: any, draw: string) => any, options = {}, fails = false) {
   using folder = scratch();
   const reflector = scripted(script),
     run = await toyRun(folder.path, { optimizer, reflector, ...options }),
     { calls } = run.estimate();
-  await (await run.finish()).test();
+  await (fails ? assert.rejects(run.finish(), /no usable rewrite/) : run.finish());
+  await run.test();
   assert.ok(calls.least <= run.spent.calls && run.spent.calls <= calls.most);
   return { run, step: run.steps[1], asked: reflector.requests.map(textOf), requests: reflector.requests };
 }
@@ -51,7 +52,7 @@ Deno.test("with no finding, or none that can be read, the prompt stays and the s
     [{ text: '{"findings": ["a"]}', finish: "length" }, /3 of the reflector's replies/],
   ];
   for (const [reply, note] of cases) {
-    const { run, step, asked } = await rewriteRun(bestPractices(), () => reply);
+    const { run, step, asked } = await rewriteRun(bestPractices(), () => reply, {}, reply !== cases[0][0]);
     assert.deepEqual([run.candidates.length, asked.length, step.evaluations], [1, 3, []]);
     assert.match(step.note!, note);
   }

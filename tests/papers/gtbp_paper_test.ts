@@ -75,8 +75,7 @@ Deno.test("a study's costs are its replies', and a saved copy gives the same tab
   const versus = versusTable(study, "zero"), { lead, low, high, n } = rowOf(versus, { optimizer: "gepa" });
   assert.ok(verdict!.gain! > 0 && n === 30);
   near(lead, 100 * verdict!.gain!); // Zero-shot is GEPA's seed, so its verdict is the same comparison.
-  near(low, 100 * verdict!.low!, 3.4);
-  near(high, 100 * verdict!.high!, 3.4);
+  assert.ok(100 * verdict!.low! < low && low < lead && lead < high && high < 100 * verdict!.high!); // It shares its look.
 
   await study.save(`${folder.path}/saved`);
   const saved = await loadStudy(`${folder.path}/saved`);

@@ -155,7 +155,8 @@ Deno.test("only test() sees the test set, and a second look is wider, in a fork 
 
 Deno.test("a seed that wins is said to, and uses up no look", async () => {
   using folder = scratch();
-  const run = await (await toyRun(folder.path, { reflector: scripted(() => "") })).finish(), verdict = await run.test();
+  const run = await (await toyRun(folder.path, { reflector: scripted(() => "```\nGuess.\n```") })).finish(),
+    verdict = await run.test();
   assert.deepEqual([verdict.finding, verdict.gain, verdict.look], ["unchanged", 0, 0]);
   assert.match(verdict.sentence, /^The seed prompt wins/);
 });

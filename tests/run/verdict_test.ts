@@ -39,7 +39,7 @@ Deno.test("the verdict's figures, on a table worked by hand", () => {
   assert.equal(judged([0, 0], [0, 1]).adverse, null);
 });
 
-Deno.test("a degenerate sample, or over 10% unscored, gives no verdict", () => {
+Deno.test("over 10% unscored gives no verdict, and a sample that does not vary still has an interval", () => {
   const holes = (n: number) => judged(times(20, (i) => i < n ? null : 0), times(20, () => 1));
   assert.deepEqual([holes(2).finding, holes(3).finding, holes(3).low, holes(20).gain], [
     "gain",
@@ -47,7 +47,8 @@ Deno.test("a degenerate sample, or over 10% unscored, gives no verdict", () => {
     null,
     null,
   ]);
-  assert.equal(judged([0.2, 0.3, 0.4], [0.3, 0.4, 0.5]).finding, "no verdict");
+  assert.equal(judged([0.2, 0.3, 0.4], [0.3, 0.4, 0.5]).finding, "no evidence");
+  assert.equal(judged(times(40, () => 0.2), times(40, () => 0.7)).finding, "gain");
 });
 
 Deno.test("groups and passes do not count as more examples, and an aggregate is recomputed", async () => {
@@ -90,7 +91,7 @@ Deno.test("the interval covers the true gain at 10, 30 and 150 examples", () => 
       const covered = times(draws, (i) => {
         const pairs = times(n, () => pair()),
           v = judged(pairs.map(([a]) => a), pairs.map(([, b]) => b), { random: seeded(i) });
-        return v.low === null || (v.low <= gain && gain <= v.high!); // No verdict is no miss.
+        return v.low! <= gain && gain <= v.high!;
       }).filter(Boolean).length / draws;
       console.log(`coverage, ${name}, n = ${n}: ${(100 * covered).toFixed(1)}% of ${draws}`);
       assert.ok(covered >= 0.95 - 3 * Math.sqrt(0.95 * 0.05 / draws));
@@ -127,4 +128,24 @@ Deno.test("where no prompt is truly better, at most 5% of runs claim a gain", as
 
 Deno.test("a planted gain is found", async () => {
   assert.ok((await claims(0.3, 20, 150)).claimed >= 18);
+});
+
+Deno.test("no evidence says what could be detected, and that gain and that many examples are found as often as said", () => {
+  const random = seeded("power");
+  const drawn = (n: number, gain: number, broken: number) => {
+    const pairs = times(n, (_, u = random()) => u < broken ? [1, 0] : u < 2 * broken + gain ? [0, 1] : [1, 1]);
+    return judged(pairs.map(([a]) => a), pairs.map(([, b]) => b));
+  };
+  const powerOf = (n: number, gain: number, broken: number) =>
+    times(200, () => drawn(n, gain, broken)).filter(({ finding }) => finding === "gain").length / 200;
+  for (const [n, fixed, broken] of [[100, 14, 9], [150, 2, 0], [40, 8, 4]]) {
+    const found = judged(times(n, (i) => Number(i >= fixed)), times(n, (i) => Number(i < n - broken)));
+    assert.match(found.sentence, /would find a gain of about [\d.]+ points four times in five.*about [\d,]+ examples/);
+    const sought = Math.max(0.03, found.gain!), changed = (fixed + broken) / n;
+    const powers = [
+      powerOf(n, found.detectable!, Math.max(0, changed - found.detectable!) / 2),
+      powerOf(found.examplesNeeded!, sought, Math.max(0, changed - sought) / 2),
+    ];
+    assert.ok(powers.every((power) => power > 0.7 && power < 0.95), `${n}: ${powers}`);
+  }
 });

@@ -6,6 +6,7 @@ import { builtIns } from "../fixtures/format1/builtins.ts";
 import { program, scriptedNetwork } from "../fixtures/format1/program.ts";
 import { ROOT } from "../support/cli.ts";
 import { journalOf, scratch } from "../support/scripted.ts";
+import { lasting } from "../support/stored.ts";
 
 const STORED = `${ROOT}/tests/fixtures/format1/stored`;
 const RUNS = globSync("**/journal.jsonl", { cwd: STORED }).map((file) => file.replace("/journal.jsonl", ""));
@@ -55,7 +56,10 @@ Deno.test("format 1: the cache alone replays all the work, so its keys and the n
   const { rewriting } = await program(folder.path);
   assert.deepEqual(network.requests, []);
   for (const name of RUNS) {
-    assertHolds(linesOf(journalOf(`${folder.path}/${name}`)), linesOf(journalOf(`${STORED}/${name}`)), name);
+    const [made, stored] = [folder.path, STORED].map((top) =>
+      journalOf(`${top}/${name}`).trim().split("\n").map(lasting)
+    );
+    assertHolds(made, stored, name);
   }
   assertHolds(rewriting.questions, jsonOf(`${STORED}/rewriting/rewriting.json`).questions, "questions");
 });

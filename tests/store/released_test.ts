@@ -5,6 +5,7 @@ import { loadRun } from "reflectory";
 import { program, scriptedNetwork } from "../fixtures/released/program.ts";
 import { ROOT } from "../support/cli.ts";
 import { journalOf, scratch } from "../support/scripted.ts";
+import { lasting } from "../support/stored.ts";
 
 const STORED = `${ROOT}/tests/fixtures/released/stored`;
 const RUNS = globSync("**/journal.jsonl", { cwd: STORED }).map((file) => file.replace("/journal.jsonl", ""));
@@ -22,7 +23,7 @@ Deno.test("b336e6f: a run of each optimizer, a study and an experiment reopen wi
   assert.equal(RUNS.length, 28);
   assert.deepEqual(server.requests, []);
   assert.deepEqual(Object.values(runs).flatMap((run) => run.notices), []);
-  assert.deepEqual(JSON.parse(JSON.stringify(marks)), JSON.parse(read(`${STORED}/marks.json`)));
+  assert.deepEqual(lasting(JSON.stringify(marks)), JSON.parse(read(`${STORED}/marks.json`)));
   for (const name of RUNS) assert.equal(journalOf(`${old.path}/${name}`), journalOf(`${STORED}/${name}`));
   assert.deepEqual(runs.pruned.pruning().objects(), (await loadRun(`${STORED}/runs/pruned`)).pruning().objects());
 });
@@ -42,10 +43,7 @@ Deno.test("b336e6f: its cache alone gives the same files again", async () => {
   copyFileSync(`${STORED}/replies.sqlite`, `${folder.path}/replies.sqlite`);
   const { rewriting } = await program(folder.path);
   assert.deepEqual(server.requests, []);
-  // The distributions now come from jStat, whose last digits are its own. All else must be equal to the bit.
-  const round = (key: string, value: unknown) =>
-    ["low", "high", "p", "holm"].includes(key) && typeof value === "number" ? value.toFixed(8) : value;
-  const parsed = (text: string) => text.trim().split("\n").map((line) => JSON.parse(line, round));
+  const parsed = (text: string) => text.trim().split("\n").map(lasting);
   for (const file of [...RUNS.map((name) => `${name}/journal.jsonl`), "runs/pruned/ablations.jsonl"]) {
     assert.deepEqual(parsed(read(`${folder.path}/${file}`)), parsed(read(`${STORED}/${file}`)), file);
   }

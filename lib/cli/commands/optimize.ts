@@ -1,6 +1,7 @@
-import { callLength, estimateView, tally, turnsNotice, verdictView } from "../../display/run.ts";
+import { callLength, estimateView, tally, turnsNotice } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
-import { exportRun, openRun } from "../../mod.ts";
+import { verdictView } from "../../display/verdict.ts";
+import { exportRun, openRun, SearchFailed } from "../../mod.ts";
 import { printable, progressBar, Terminal } from "../../output/terminal.ts";
 import { firstInterrupt } from "../command.ts";
 import { HELP, readFlags } from "../flags.ts";
@@ -23,17 +24,20 @@ export async function optimize(args: string[]): Promise<void> {
   });
 
   if (flags.retry) await run.retry();
-  await run.finish();
+  await run.finish().catch(async (error) => {
+    if (error instanceof SearchFailed) terminal.say(`Wrote ${(await exportRun(run)).join(", ")}.`);
+    throw error;
+  });
   await exportRun(run); // Should the test fail, the prompt is there all the same.
   const verdict = await run.test();
   const files = await exportRun(run);
   const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];
   terminal.say(remarksAfter.filter(Boolean).join("\n"));
 
-  const { n, unscored, seed, best, gain, low, high, sentence } = verdict;
+  const { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels, notices } = verdict;
   const { best: { prompt }, stopReason, iterations, spent: { calls } } = run;
   if (!flags.json) return console.log("%s", printable(`\n${prompt}\n\n${verdictView(verdict).text}`));
-  terminal.say(sentence);
-  const test = { n, unscored, seed, best, gain, low, high };
-  console.log("%s", JSON.stringify({ prompt, stopReason, iterations, calls, test }));
+  terminal.say(verdictView(verdict).text);
+  const test = { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels };
+  console.log("%s", JSON.stringify({ prompt, stopReason, iterations, calls, test, notices }));
 }

@@ -4,7 +4,7 @@ import { inPercent, withHolm } from "../../analysis/results.ts";
 import { meanOf, rowsOf } from "../../analysis/rows.ts";
 import { TOLERANCE } from "../../metrics/metric.ts";
 import type { Outcome } from "../../program/outcome.ts";
-import { verdict } from "../../run/verdict.ts";
+import { comparison } from "../../run/verdict/comparison.ts";
 import { seeded } from "../../statistics/random.ts";
 import { checkOptions } from "../../text/options.ts";
 import type { Condition } from "./conditions.ts";
@@ -67,23 +67,22 @@ export function contrastTable(
   return from(withHolm(rows.filter(({ n }) => n > 0)));
 }
 
-/** Two conditions are compared as a run's best prompt and its seed are. */
+/** Two conditions on the questions that both have scores for. */
 function compared(batch: readonly Finding[], model: string, first: Condition, second: Condition) {
   const pass = (condition: Condition) =>
     batch.map(({ id: example, scores }): Outcome => {
       const score = scores[model]?.[condition] ?? null;
       return score === null ? { kind: "unscored", example, reason: "" } : { kind: "scored", example, score, trace: {} };
     });
-  const { n, seed: baseline, best: score, gain, low, high, p = null } = verdict({
+  const sides = {
     examples: batch.map(({ id, cluster }) => ({ id, input: `${cluster}` })),
     seed: [pass(second)],
     best: [pass(first)],
     metric: {},
     random: seeded("bootstrap"),
-    candidate: 1,
-    look: 1,
-    calibrationGain: null,
-  });
+  };
+  const { pairs: { length: n }, seed: baseline, best: score, gain, narrow } = comparison(sides, 0.95, { plain: true });
+  const { low = null, high = null, p = null } = narrow ?? {};
   return { n, ...inPercent({ baseline, score, gain, low, high }), p };
 }
 

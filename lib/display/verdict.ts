@@ -1,0 +1,54 @@
+import { intervalChart } from "../charts/progress.ts";
+import type { Verdict } from "../store/verdict.ts";
+import { badge, card, type Content, fold, line, table, type View } from "../text/html.ts";
+import { counted, percent, points } from "../text/numbers.ts";
+
+/** A table of more labels than this is folded away. */
+const OPEN_LABELS = 12;
+
+/** The verdict, its notices and its figures. */
+export function verdictView(verdict: Verdict): View {
+  const { sentence, notices = [], finding, gain, low, high, method, majority, labels = [] } = verdict;
+  const rows = finding === "unchanged" ? [] : [
+    ["Calibration gain", points(verdict.calibrationGain), "what the search saw"],
+    ["Calibration gap", points(verdict.calibrationGap), "the calibration gain less the held-out gain"],
+    ["Beneficial corrections", percent(verdict.beneficial), "of the seed's wrong answers became right"],
+    ["Adverse corrections", percent(verdict.adverse), "of the seed's right answers became wrong"],
+  ];
+  if (majority !== undefined) {
+    rows.push([
+      "Majority label",
+      percent(majority),
+      `the score of always answering ${JSON.stringify(labels[0].label)}`,
+    ]);
+  }
+  const recalls = labels.map(({ label, n, seed, best }) => [label, `${n}`, percent(seed), percent(best)]);
+  const recallTable = table(["label", "examples", "recall of the seed", "recall of the best"], recalls);
+  const tint = finding === "gain" ? "good" : finding === "loss" ? "bad" : "plain";
+  return {
+    text: [
+      sentence,
+      ...notices.map((notice) => `Note: ${notice}`),
+      ...rows.map(([name, value, meaning]) => `  ${name.padEnd(22)} ${value.padStart(6)}  ${meaning}`),
+      ...labels.length > 0 ? ["Recall, from the seed to the best:"] : [],
+      ...labels.map(({ label, n, seed, best }) =>
+        `  ${label.padEnd(22)} ${percent(seed).padStart(6)} to ${percent(best).padStart(6)}  on ${
+          counted(n, "example")
+        }`
+      ),
+    ].join("\n"),
+    html: card(
+      ["Verdict ", badge(finding, tint)],
+      line(sentence),
+      noticeLines(notices),
+      method && intervalChart(gain!, low!, high!),
+      rows.length > 0 && table(["measure", "value", "meaning"], rows),
+      labels.length > OPEN_LABELS ? fold("Each label's recall", recallTable) : labels.length > 0 && recallTable,
+    ),
+  };
+}
+
+/** Each notice as a paragraph. */
+export function noticeLines(notices: Iterable<string>): Content {
+  return [...notices].map((notice) => line(badge("note", "plain"), ` ${notice}`));
+}

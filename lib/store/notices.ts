@@ -1,0 +1,33 @@
+// What a run has told its user that bears on the result. It is apart from the journal, as it depends on caps and servers.
+import { join } from "node:path";
+import { z } from "zod";
+import { appendLines, readLines } from "./lines.ts";
+
+/** Their file, in a run's folder. */
+export const NOTICES = "notices.jsonl";
+
+const noticeSchema = z.object({
+  message: z.string(),
+  /** Set if it says why the search stopped after this iteration. It then holds only until the search goes on. */
+  stoppedAt: z.int().optional(),
+});
+
+type Notice = z.infer<typeof noticeSchema>;
+
+function read(folder: string, repair?: boolean): Notice[] {
+  return readLines(join(folder, NOTICES), (line) => noticeSchema.parse(line), repair);
+}
+
+/** The notices that still hold for a run that has made so many iterations. */
+export function readNotices(folder: string, iterations: number): string[] {
+  const all = read(folder);
+  const stop = all.findLast(({ stoppedAt }) => stoppedAt === iterations);
+  return all.filter((notice) => notice.stoppedAt === undefined || notice === stop).map(({ message }) => message);
+}
+
+/** Stores a notice, unless it is there. The caller holds the run's lock. */
+export function storeNotice(folder: string, notice: Notice): void {
+  if (!read(folder, true).some(({ message }) => message === notice.message)) {
+    appendLines(join(folder, NOTICES), [notice]);
+  }
+}
