@@ -1,5 +1,5 @@
-// The calls that the default optimizer takes to match 20 iterations of failures-only, on the simulated tasks.
-import { type Optimizer, paretoSearch, raceSearch, racing } from "reflectory";
+// The calls that the race takes to match 20 iterations of failures-only, on the simulated tasks.
+import { jointSearch, type Optimizer, paretoSearch, raceSearch, racing } from "reflectory";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 import { paired } from "../../lib/program/outcome.ts";
 import { bootstrapInterval } from "../../lib/statistics/intervals.ts";
@@ -64,11 +64,12 @@ export default async function (): Promise<Figure[]> {
     const interval = bootstrapInterval(seeds, shareOfCalls, 0.95, seeded("calls"));
     const shown = `${share.toFixed(2)} (${interval?.low.toFixed(2)} to ${interval?.high.toFixed(2)})`;
     figures.push(
-      atMost(`${kind}: share of failures-only's calls`, share, 0.5, shown),
+      atMost(`${kind}: the race's share of failures-only's calls`, share, 0.5, shown),
       ending(`${kind}: failures-only, 20 iterations`, plain),
       ending(`${kind}: the same with racing()`, (await curves(racing(paretoSearch()), kind)).map(last)),
-      ending(`${kind}: the default`, raced.map((curve) => curve[race.iterations] ?? last(curve))),
-      ending(`${kind}: the default, choosing its evidence`, (await curves(bandit(), kind)).map(last)),
+      ending(`${kind}: the race`, raced.map((curve) => curve[race.iterations] ?? last(curve))),
+      ending(`${kind}: the race, choosing its evidence`, (await curves(bandit(), kind)).map(last)),
+      ending(`${kind}: the default`, (await curves(jointSearch(), kind)).map(last)),
     );
   }
   return figures;

@@ -1,7 +1,9 @@
 // A run's critical path: the time that its requests would take if the client took none and waited only where it must.
-import type { Example, Optimizer } from "reflectory";
+import type { Example, Optimizer, Prompts } from "reflectory";
 import type { Search } from "../../lib/optimizers/optimizer.ts";
 import type { Candidate } from "../../lib/optimizers/step.ts";
+import { request } from "../../lib/program/layout.ts";
+import { layoutUnder } from "../../lib/program/turns.ts";
 import { type Call, textOf } from "./pool.ts";
 
 /** Requests that do not depend on each other: those of one evaluation, or one reflection. */
@@ -13,6 +15,9 @@ export interface Job {
   requests: { text: string; reply?: string }[];
 }
 
+/** The last edit of a simulated prompt, which names the rewrite that made it. */
+const editIn = (text: string) => text.match(/edit_\w+/g)?.at(-1) ?? "";
+
 /**
  * An optimizer of one prompt that lists its jobs. The first evaluation of a new prompt needs only the reflection that
  * wrote it, so waiting for that one's siblings counts against us. Any other job needs those that had ended when it
@@ -20,8 +25,10 @@ export interface Job {
  */
 export function traced(optimizer: Optimizer, jobs: Job[]): Optimizer {
   const cached = new Set<string>(), tried = new Set<string>();
+  const textFor = (prompts: Prompts, example: Example) =>
+    textOf(request(layoutUnder({ prompt: "" }, prompts, "main"), prompts.main, example).messages);
   const requestsOf = ({ prompts }: Pick<Candidate, "prompts">, examples: readonly Example[], labels: unknown[] = []) =>
-    examples.map(({ input }) => ({ text: `${prompts.main}\n${input}` }))
+    examples.map((example) => ({ text: textFor(prompts, example) }))
       .filter(({ text }) => cached.size < cached.add([text, ...labels].join()).size);
 
   function step(search: Search) {
@@ -34,7 +41,7 @@ export function traced(optimizer: Optimizer, jobs: Job[]): Optimizer {
       return await work.finally(() => ended.push(id));
     };
     const needsOf = ({ prompts }: Pick<Candidate, "prompts">) => {
-      const writer = tried.has(prompts.main) ? undefined : written.get("```\n" + prompts.main + "\n```");
+      const writer = tried.has(prompts.main) ? undefined : written.get(editIn(prompts.main));
       tried.add(prompts.main);
       return writer === undefined ? undefined : [writer];
     };
@@ -49,11 +56,11 @@ export function traced(optimizer: Optimizer, jobs: Job[]): Optimizer {
       calibrate: (candidate) =>
         track(search.calibrate(candidate), requestsOf(candidate, calibration), needsOf(candidate)),
       reflector: {
-        async ask(request, ...labels) {
-          const id = jobs.length, text = textOf(request.messages);
-          const reply = await track(search.reflector.ask(request, ...labels), []);
+        async ask(asked, ...labels) {
+          const id = jobs.length, text = textOf(asked.messages);
+          const reply = await track(search.reflector.ask(asked, ...labels), []);
           jobs[id].requests.push({ text, reply: reply.text });
-          written.set(reply.text, id);
+          written.set(editIn(reply.text), id);
           return reply;
         },
       },

@@ -20,7 +20,7 @@ import { type Figure, table } from "./figure.ts";
 import { labelGrammar, llamaServer, llamaServerBuild } from "./llama_server.ts";
 import { tickets } from "./tickets.ts";
 
-const TARGET = 0.85;
+const TARGET = 0.9;
 
 const RULES = [
   "A ticket about cancelling an order goes to Sales.",

@@ -1,4 +1,5 @@
 """Runs PyPI's gepa against the benchmark's server, with its default adapter, settings and reflection prompt.
+With more than one of `proposals`, each iteration makes that many side by side.
 
 It takes one JSON argument, and prints the calls, seconds and best prompt after the seed's scores and each iteration.
 """
@@ -13,6 +14,7 @@ from urllib.parse import urlsplit
 import gepa
 from gepa.adapters.default_adapter.default_adapter import DefaultAdapter
 from gepa.strategies.eval_policy import FullEvaluationPolicy
+from gepa.strategies.proposal_sampling import IndependentSampling
 from gepa.utils.stop_condition import MaxCandidateProposalsStopper
 
 order = json.loads(sys.argv[1])
@@ -43,6 +45,18 @@ class PooledAdapter(DefaultAdapter):
             trajectories=[part.trajectories[0] for part in parts] if capture_traces else None,
         )
 
+    def batch_evaluate(self, items):
+        with ThreadPoolExecutor(len(items) or 1) as each:
+            return list(each.map(lambda item: self.evaluate(item[1], item[0], True), items))
+
+
+class Reflector:
+    def __call__(self, text):
+        return chat("reflector", [{"role": "user", "content": text}])
+
+    def batch_complete(self, conversations):
+        return list(threads.map(lambda messages: chat("reflector", messages), conversations))
+
 
 class Observer:
     """The callback, and a logger that says nothing."""
@@ -70,7 +84,8 @@ result = gepa.optimize(
     trainset=examples("train"),
     valset=examples("calibration"),
     adapter=PooledAdapter(lambda messages: chat("task", messages)),
-    reflection_lm=lambda text: chat("reflector", [{"role": "user", "content": text}]),
+    reflection_lm=Reflector(),
+    sampling_strategy=IndependentSampling(order["proposals"]) if order["proposals"] > 1 else None,
     stop_callbacks=MaxCandidateProposalsStopper(order["iterations"]),
     seed=order["seed"],
     callbacks=[observer],

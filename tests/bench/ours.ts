@@ -1,6 +1,6 @@
 // One of our runs against the server, as a user makes it: through endpoint(), with a journal and a cache on disk.
 import process from "node:process";
-import { endpoint, exactMatch, openRun, type Optimizer, paretoSearch, raceSearch } from "reflectory";
+import { endpoint, exactMatch, jointSearch, openRun, type Optimizer, paretoSearch, raceSearch } from "reflectory";
 import { scratch } from "../support/scripted.ts";
 import { resultOf, start } from "./child.ts";
 import { type Job, traced } from "./critical.ts";
@@ -15,7 +15,8 @@ export interface Point {
 }
 
 export const OPTIMIZERS = {
-  "default": (iterations?: number) => raceSearch({ iterations }),
+  "default": (iterations?: number) => jointSearch({ iterations }),
+  "race": (iterations?: number) => raceSearch({ iterations }),
   "failures-only": (iterations?: number) => paretoSearch({ iterations }),
 };
 

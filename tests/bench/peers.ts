@@ -1,17 +1,28 @@
-// Our default optimizer beside gepa and Ax, at the same time and on the same server, each run with its own slots.
+// Our default optimizer and the race beside gepa and Ax, at the same time and on the same server, each run with its own slots.
 import PQueue from "p-queue";
 import { mean } from "simple-statistics";
 import { atMost, type Figure } from "./figure.ts";
-import { type Point, runOurs } from "./ours.ts";
+import { OPTIMIZERS, type Point, runOurs } from "./ours.ts";
 import { busySeconds, LATENCIES, type Latency, slotUse, type Terms } from "./pool.ts";
 import { GEPA, pythonWith } from "./python.ts";
-import { type Axis, type Course, meanEnd, type Pair, reach, share, shareInterval } from "./reach.ts";
+import { type Axis, type Course, meanEnd, type Pair, share, shareInterval } from "./reach.ts";
 import { runAx, runGepa } from "./rivals.ts";
 import { type Server, startServer } from "./server.ts";
 import { KINDS, world } from "./world.ts";
 
-/** Seeds for each task and latency, seeds for Ax, and pairs of runs at once. */
-const SEEDS = 12, AX_SEEDS = 2, AT_ONCE = 10;
+/** Seeds for each task and latency, seeds for Ax, and the tasks that are run at once. */
+const SEEDS = 12, AX_SEEDS = 2, AT_ONCE = 6;
+
+const CLIENTS = {
+  "the default": (url: string, terms: Terms) => runOurs(url, terms),
+  "the race": (url: string, terms: Terms) => runOurs(url, terms, OPTIMIZERS.race()),
+  "gepa": (url: string, terms: Terms) => runGepa(url, terms),
+  "gepa with four proposals at once": (url: string, terms: Terms) => runGepa(url, terms, 4),
+};
+
+type Client = keyof typeof CLIENTS;
+
+const NAMES = Object.keys(CLIENTS) as Client[];
 
 export default async function (seeds = SEEDS): Promise<Figure[]> {
   await pythonWith([GEPA]);
@@ -21,49 +32,42 @@ export default async function (seeds = SEEDS): Promise<Figure[]> {
     { length: 2 * seeds },
     (_, seed) => KINDS.map((kind) => ({ kind, seed, latency: LATENCIES[seed % 2] })),
   ).flat();
-  const [pairs, ax] = await Promise.all([
+  const [runs, ax] = await Promise.all([
     new PQueue({ concurrency: AT_ONCE }).addAll(grid.map((terms) => async () => {
-      const [ours, theirs] = await Promise.all([runOurs, runGepa].map((client) => measure(server, terms, client)));
-      return { ...terms, ours: ours.course, theirs: theirs.course, loads: { ours, theirs } };
+      const made = await Promise.all(NAMES.map((name) => measure(server, terms, CLIENTS[name])));
+      return { ...terms, by: (name: Client) => made[NAMES.indexOf(name)] };
     })),
     measureAx(server, grid.filter(({ seed, latency }) => latency === "even" && seed < 2 * AX_SEEDS)),
   ]);
 
-  const under = (latency: Latency) => pairs.filter((pair) => pair.latency === latency);
-  const ends = (latency: Latency, side: "ours" | "theirs"): Figure => {
-    const runs = under(latency).map(({ loads }) => loads[side]),
-      of = (key: "use" | "idle") => percent(mean(runs.map((run) => run[key])));
+  const under = (latency: Latency) => runs.filter((run) => run.latency === latency);
+  const courses = (some: typeof runs, name: Client) => some.map(({ by }) => by(name).course);
+  const shares = (ours: Client, theirs: Client) => {
+    const pairs = (some: typeof runs) =>
+      some.map(({ kind, by }) => ({ kind, ours: by(ours).course, theirs: by(theirs).course }));
+    return [
+      against(`Calls of ${ours}, to reach ${theirs}`, pairs(runs), "calls"),
+      ...LATENCIES.map((latency) => against(`  Wall time, ${latency} latency`, pairs(under(latency)), "seconds")),
+    ];
+  };
+  const ends = (latency: Latency, name: Client): Figure => {
+    const of = (key: "use" | "idle") => percent(mean(under(latency).map(({ by }) => by(name)[key])));
     return {
-      measure: `${side === "ours" ? "Our default" : "gepa"} to its end, ${latency} latency`,
-      value: `${summary(runs.map(({ course }) => course))}; slots ${of("use")} used, server idle ${of("idle")}`,
+      measure: `To its end, ${latency} latency: ${name}`,
+      value: `${summary(courses(under(latency), name))}; slots ${of("use")} used, server idle ${of("idle")}`,
     };
   };
-  const beside = ax.map(({ terms: { kind, seed }, course }) => ({
-    ...pairs.find((pair) => pair.kind === kind && pair.seed === seed)!,
-    ax: course,
-  }));
-  const gepa = pairs.map(({ theirs }) => theirs);
+  const ofAx = runs.filter((run) => ax.some(({ terms }) => terms.kind === run.kind && terms.seed === run.seed));
   return [
-    against("Calls to reach gepa's score, over gepa's", pairs, "calls"),
-    ...LATENCIES.map((latency) =>
-      against(`Wall time to reach it, over gepa's: ${latency} latency`, under(latency), "seconds")
-    ),
+    ...NAMES.slice(0, 2).flatMap((ours) => NAMES.slice(2).flatMap((theirs) => shares(ours, theirs))),
     ...KINDS.map((kind) => {
-      const own = pairs.filter((pair) => pair.kind === kind),
-        { measure, value } = against(`Calls, on "${kind}" alone`, own, "calls");
-      const [ours, theirs] = (["ours", "theirs"] as const).map((side) =>
-        percent(meanEnd(own.map((pair) => pair[side]), "truth"))
-      );
-      return { measure, value: `${value}; ends at ${ours}, gepa at ${theirs}` };
+      const own = runs.filter((run) => run.kind === kind);
+      const value = NAMES.map((name) => percent(meanEnd(courses(own, name), "truth"))).join(", ");
+      return { measure: `Final scores on "${kind}", in the order below`, value };
     }),
-    {
-      measure: "Calls for gepa to first reach its own final score",
-      value: `${reach(gepa, "calls", meanEnd(gepa, "truth"))}`,
-    },
-    ...LATENCIES.flatMap((latency) => [ends(latency, "theirs"), ends(latency, "ours")]),
-    { measure: "Ax to its end, even latency", value: summary(beside.map(({ ax }) => ax)) },
-    { measure: "gepa on Ax's seeds", value: summary(beside.map(({ theirs }) => theirs)) },
-    { measure: "Our default on Ax's seeds", value: summary(beside.map(({ ours }) => ours)) },
+    ...LATENCIES.flatMap((latency) => NAMES.map((name) => ends(latency, name))),
+    { measure: "Ax to its end, even latency", value: summary(ax.map(({ course }) => course)) },
+    ...NAMES.map((name) => ({ measure: `On Ax's seeds: ${name}`, value: summary(courses(ofAx, name)) })),
   ];
 }
 
@@ -90,7 +94,7 @@ function scored({ kind, seed }: Terms, points: Point[]): Course {
 
 function against(measure: string, pairs: Pair[], axis: Axis) {
   const value = share(pairs, axis), shown = (share: number) => isFinite(share) ? share.toFixed(2) : "never";
-  return atMost(measure, value, 0.5, `${shown(value)} (${shareInterval(pairs, axis).map(shown).join(" to ")})`);
+  return atMost(measure, value, 0.33, `${shown(value)} (${shareInterval(pairs, axis).map(shown).join(" to ")})`);
 }
 
 function summary(courses: Course[]) {

@@ -15,7 +15,7 @@ export async function simulate(optimizer: Optimizer, task: World, seed: number, 
   const answered = new Map<string, Set<string>>(), trace = { main: { text: "", finish: "stop" as const } };
   let calls = 0;
   const evaluate = ({ prompts }: Pick<Candidate, "prompts">, examples: readonly Example[], ...labels: unknown[]) => {
-    const draw = [prompts.main, ...labels].join(), known = answered.get(draw) ?? new Set();
+    const draw = [...Object.values(prompts), ...labels].join(), known = answered.get(draw) ?? new Set();
     answered.set(draw, known);
     const outcomes = examples.map(({ id, input }) => {
       if (!known.has(id)) calls++;
