@@ -124,8 +124,9 @@ function plainInterval({ n, estimate, values, error }: Resamples, level: number)
   };
 }
 
-/** The lower end of Wilson's 95% interval for a share of `n`. */
+/** The lower end of Wilson's 95% interval for a share of `n`, with the correction for continuity. */
 export function wilsonLow(share: number, n: number): number {
+  const less = Math.max(0, share - 0.5 / n);
   const spread = normalQuantile(0.975) ** 2 / n;
-  return (share + spread / 2 - Math.sqrt(spread * share * (1 - share) + spread ** 2 / 4)) / (1 + spread);
+  return (less + spread / 2 - Math.sqrt(spread * less * (1 - less) + spread ** 2 / 4)) / (1 + spread);
 }

@@ -8,7 +8,7 @@ import { fence, isReflection, scratch, serve, toyExamples, toyRun } from "../sup
 
 const outcomes = (scores: any[]) =>
   scores.map((s) =>
-    s === null ? { kind: "unscored" } : { kind: "scored", ...typeof s === "number" ? { score: s } : s }
+    s === null ? { kind: "unscored" } : { kind: "scored", trace: {}, ...typeof s === "number" ? { score: s } : s }
   );
 const times = <T>(n: number, make: (i: number) => T) => Array.from({ length: n }, (_, i) => make(i));
 
@@ -146,6 +146,6 @@ Deno.test("no evidence says what could be detected, and that gain and that many 
       powerOf(n, found.detectable!, Math.max(0, changed - found.detectable!) / 2),
       powerOf(found.examplesNeeded!, sought, Math.max(0, changed - sought) / 2),
     ];
-    assert.ok(powers.every((power) => power > 0.7 && power < 0.95), `${n}: ${powers}`);
+    assert.ok(powers.every((power) => power > 0.7 && power < 0.98), `${n}: ${powers}`);
   }
 });

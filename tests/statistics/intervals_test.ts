@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mean } from "simple-statistics";
-import { bootstrapInterval, tangoInterval } from "../../lib/statistics/intervals.ts";
+import { bootstrapInterval, cautiousInterval, tangoInterval, wilsonLow } from "../../lib/statistics/intervals.ts";
 import { sample, seeded, weightedChoice } from "../../lib/statistics/random.ts";
 import { near } from "../support/near.ts";
 import reference from "../fixtures/reference.json" with { type: "json" };
@@ -44,4 +44,25 @@ Deno.test("a stream depends on its labels alone, and weights are obeyed", () => 
   near(share([0.2, 0.6]), 0.75, 0.02);
   near(share([0, 0]), 0.5, 0.02);
   assert.equal(share([0, 0.1]), 1);
+});
+
+Deno.test("Wilson's lower end is SciPy's binomtest(k, n).proportion_ci(method='wilsoncc').low", () => {
+  for (const [k, n, low] of [[0, 20, 0.0], [1, 5, 0.01053], [15, 148, 0.059778], [29, 29, 0.854384]]) {
+    near(wilsonLow(k / n, n), low, 1e-6);
+  }
+});
+
+Deno.test("the cautious interval holds the plain one, mirrors a loss, and leaves out zero when its p says so", () => {
+  const changes = fc.array(fc.integer({ min: -100, max: 100 }), { minLength: 2, maxLength: 60 });
+  fc.assert(
+    fc.property(changes, fc.integer({ min: 0, max: 60 }), (drawn, shift) => {
+      const units = drawn.map((change) => Math.min(100, change / 3 + shift) / 100);
+      const of = (some: number[], make = cautiousInterval) => make(some, (one) => mean([...one]), 0.95, seeded(0));
+      const { low, high, p } = of(units)!, plain = of(units, bootstrapInterval) ?? { low: units[0], high: units[0] };
+      assert.ok(low <= Math.max(-1, plain.low) && high >= Math.min(1, plain.high));
+      near(of(units.map((change) => -change))!.high, -low, 1e-3);
+      if (Math.abs(p - 0.05) > 0.002) assert.equal(low > 0 || high < 0, p < 0.05);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
 });

@@ -74,10 +74,10 @@ export function comparison(sides: Sides, level: number, { plain }: { plain?: boo
     if (pooled.length > 0) sum += pooled.length * (scoreOf(pooled, "after") - scoreOf(pooled, "before"));
     return sum / count;
   };
-  const units = clusters(pairs).length;
+  const groups = clusters(pairs);
   const isSimple = passes === 1 && !metric.aggregate && all.every(isRightOrWrong);
   const intervalOf = (sample: readonly Pair[]) => {
-    const units = clusters(sample);
+    const units = sample === pairs ? groups : clusters(sample);
     if (!isSimple || units.length < sample.length || units.length === 0) {
       return (plain ? bootstrapInterval : cautiousInterval)(units, gainOf, level, sides.random);
     }
@@ -97,11 +97,11 @@ export function comparison(sides: Sides, level: number, { plain }: { plain?: boo
     pairs,
     unscoredBy: { seed: withBest.length - pairs.length, best: withSeed.length - pairs.length },
     strict,
-    units,
+    units: groups.length,
     seed,
     best,
     gain,
-    method: isSimple && units === pairs.length ? "Tango" : "bootstrap",
+    method: isSimple && groups.length === pairs.length ? "Tango" : "bootstrap",
     narrow,
     interval: narrow && lower && upper && {
       low: Math.max(-1, Math.min(narrow.low, lower.low)),
