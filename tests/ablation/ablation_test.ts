@@ -86,10 +86,10 @@ Deno.test("retries cannot pass the budget, and the run's own cap keeps room for 
   assert.equal(flaky.requests.length, 10 + 90);
   assert.match(run.notices.at(-1)!, /stopped after 3 of 8 sentences/);
 
-  const capped = await plantedRun(`${folder.path}/capped`, { n: 10, budget: { calls: 70 } });
+  const capped = await plantedRun(`${folder.path}/capped`, { n: 10, budget: { calls: 86 } }); // 36 are for the test.
   assert.equal(found(await capped.attribute(), "not measured").length, 5);
   assert.equal(capped.spent.calls, 50);
-  await assert.rejects(capped.prune(), /cap of 70 calls/);
+  await assert.rejects(capped.prune(), /cap of 86 calls/);
   const raised = await plantedRun(`${folder.path}/capped`, { n: 10 });
   await raised.prune();
   assert.deepEqual(kept(raised), HELPFUL);
