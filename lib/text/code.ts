@@ -38,14 +38,14 @@ function textsIn(part: unknown): string[] {
 }
 
 /** The parts of a mark. Format 1 once had no `texts`. */
-export interface Mark {
+export interface FunctionMark {
   runtime: string;
   hash: string;
   texts?: string;
 }
 
 /** A value as a mark, if it is one. Marks of two runtimes that differ may still be of the same code. */
-export function readMark(value: unknown): Mark | undefined {
+export function readMark(value: unknown): FunctionMark | undefined {
   const match = typeof value === "string" && value.match(/^(?:(Node|Bun):)?([0-9a-f]{12})(?:\.([0-9a-f]{6}))?$/);
   return match ? { runtime: match[1] ?? "Deno", hash: match[2], texts: match[3] } : undefined;
 }

@@ -71,5 +71,6 @@ Deno.test("the main job runs to its verdict on a real model", { ignore }, async 
   ];
   const { code, out, err } = await finished(start("optimize", flags));
   assert.equal(code, 0, err);
-  assert.deepEqual([JSON.parse(out).test.n, (await loadRun(folder.path)).proposals.asked], [10, 2]);
+  const run = await loadRun(folder.path);
+  assert.deepEqual([JSON.parse(out).test.n, run.iterations, run.proposals.asked > 0], [10, 2, true]);
 });

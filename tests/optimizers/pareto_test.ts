@@ -231,7 +231,7 @@ Deno.test("parents come from the front, in proportion to their scores", async ()
   const data = { train: toyExamples(8), calibration: toyExamples(16).slice(8), test: toyExamples(24).slice(16) };
   const run = await toyRun(folder.path, {
     data,
-    reflector: scripted(() => ""),
+    reflector: scripted(() => fence("topic0=nobody")),
     optimizer: paretoSearch({ strategy: "no-examples", iterations: 300 }),
   });
   for (const prompt of ["topic1=team1 topic2=team2 topic3=team3", "topic1=team1 topic2=team2"]) {

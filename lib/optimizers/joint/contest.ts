@@ -21,14 +21,14 @@ const FEWEST = 40;
 const CALL = 0.0003;
 
 /** How one prompt fared against another. */
-export interface Lead {
+export interface Advantage {
   /** The estimate of its gain, less the cost of its further length. */
   value: number;
   won: boolean;
 }
 
 /** How a variant fared. */
-export interface VariantResult extends Variant, Lead {
+export interface VariantResult extends Variant, Advantage {
   runner: Runner;
   /** Its scores on the failures that it was written from, beside the parent's. */
   trial?: { scores: Scores; before: Outcome[]; passed: boolean };
@@ -40,7 +40,7 @@ export interface Gate {
   answered: ParentBatch;
 }
 
-const LOST: Lead = { value: -Infinity, won: false };
+const LOST: Advantage = { value: -Infinity, won: false };
 
 /** Takes a variant as far as it takes to tell. It depends on its rival alone, so variants never wait for each other. */
 export async function contest(
@@ -63,7 +63,7 @@ export async function duel(
   runner: Runner,
   rival: Runner,
   hope: number,
-): Promise<Lead> {
+): Promise<Advantage> {
   const { metric, calibration: examples } = search;
   const cost = lengthCost / 100 * (tokensOf(search, runner.recipe) - tokensOf(search, rival.recipe)) / 1000;
   // A short last block is not worth a wait of its own.
