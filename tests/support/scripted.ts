@@ -85,6 +85,10 @@ export function toy(request: any, draw = "") {
     return content.match(new RegExp(`${topic}=(team\\d)`))?.[1] ?? "unknown";
   }
   if (content.includes("Reply with its number")) return "2";
+  if (content.includes("Turn each case into a rule")) {
+    const [, topic] = request.messages.at(-1).content.match(/Input: .*topic(\d)/);
+    return fence(`topic${topic}=team${topic}`);
+  }
   const topic = content.match(/INCORRECT\)\nInput: .*topic(\d)/)?.[1] ?? Math.floor(8 * seeded(content, draw)());
   return fence(`${parentOf(request)} topic${topic}=team${topic}`);
 }
