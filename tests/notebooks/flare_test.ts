@@ -49,7 +49,7 @@ function writeData(folder: string) {
 /** Wrong on everything until its prompt has been rewritten, and then right on all but half of the comments. */
 function script({ messages, tools, response_format }: any) {
   const [{ role, content: prompt }] = messages, input: string = messages.at(-1).content, taught = prompt === "Taught.";
-  if (role === "user") return response_format ? "{}" : `Diagnosis: It is untaught.\n${fence("Taught.")}`;
+  if (role === "user") return response_format ? '{"findings": []}' : `Diagnosis: It is untaught.\n${fence("Taught.")}`;
   if (!taught) return "Billing";
   if (!tools) return input.startsWith("context:") ? "Ada" : input.startsWith("question:") ? input : "joy";
   const tool_calls = [{ function: { name: "get_user_details", arguments: '{"user_id":"ada"}' } }];

@@ -47,7 +47,11 @@ Deno.test("a study's runs are ordinary runs, with three test passes", async () =
   ]);
   const alone = await toyRun(b.path, { optimizer: strategy("natural-mix"), seed: 1 });
   await (await alone.finish()).test({ passes: 3, rescore: true });
-  assert.equal(journalOf(study.runs[4].run.folder), journalOf(b.path));
+  const { run } = study.runs[4], untested = (folder: string) => journalOf(folder).trim().split("\n").slice(0, -1);
+  assert.deepEqual(untested(run.folder), untested(b.path));
+  const [shared, own] = [run.verdict!, alone.verdict!];
+  assert.deepEqual([shared.seed, shared.best, shared.passes], [own.seed, own.best, 3]);
+  assert.ok(shared.level > own.level, "the study's runs share one look at the test set");
   assert.deepEqual(rows(await loadStudy(a.path)), rows(study));
 });
 
