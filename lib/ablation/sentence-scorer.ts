@@ -13,6 +13,7 @@ import type { Stepper } from "../run/stepper.ts";
 import { seeded } from "../statistics/random.ts";
 import type { SentenceEffect } from "../store/sentence-results.ts";
 import { sentencesOf, without } from "../text/sentences.ts";
+import { overlaps, spansOf } from "../text/spans.ts";
 
 /** What an ablation is of, and what it may spend. */
 export interface AblationOptions extends PromptChoice {
@@ -22,7 +23,7 @@ export interface AblationOptions extends PromptChoice {
 
 /** A sentence that might be left out. */
 export interface NodeSentence extends Pick<SentenceEffect, "node" | "sentence" | "text"> {
-  /** It holds a placeholder that the prompt must keep. */
+  /** It holds a placeholder, or a part of a span, that the prompt must keep. */
   required: boolean;
 }
 
@@ -42,12 +43,15 @@ export class SentenceScorer {
   constructor(readonly stepper: Stepper, readonly candidate: Candidate, nodes: readonly string[]) {
     const { setup } = stepper;
     this.examples = setup.data.calibration;
-    this.sentences = nodes.flatMap((node) =>
-      sentencesOf(candidate.prompts[node]).map(({ text }, i) => {
-        const required = placeholders(text).some((name) => setup.program.nodes[node].placeholders.includes(name));
-        return { node, sentence: i + 1, text, required };
-      })
-    );
+    this.sentences = nodes.flatMap((node) => {
+      const { placeholders: names, kept = [] } = setup.program.nodes[node];
+      const spans = kept.flatMap((span) => spansOf(span, candidate.prompts[node]));
+      return sentencesOf(candidate.prompts[node]).map((place, i) => {
+        const required = placeholders(place.text).some((name) => names.includes(name)) ||
+          spans.some((span) => overlaps(span, place));
+        return { node, sentence: i + 1, text: place.text, required };
+      });
+    });
   }
 
   /** The calls that scoring this many examples takes. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clusters, type Example, SPLITS } from "../examples/example.ts";
 import { asMetric } from "../metrics/metric.ts";
-import { fields } from "../program/placeholders.ts";
+import { valuesOf } from "../program/placeholders.ts";
 import { retrievalWorkflow, type RetrievalWorkflowOptions } from "../program/retrieving.ts";
 import { NEAREST } from "../text/options.ts";
 import { twoWiki } from "./2wikimultihopqa.ts";
@@ -136,7 +136,7 @@ function searching({ task, examples, corpus }: Benchmark, changes: Partial<Retri
   const answer = { prompt, template: `context: {context}\n${template}`, ...changes.answer };
   return {
     task: retrievalWorkflow({ ...changes, description, metric, answer, corpus: corpus! }),
-    examples: examples.map((example) => ({ ...example, input: { question: fields(example).get("question")! } })),
+    examples: examples.map((example) => ({ ...example, input: { question: valuesOf(example).get("question")! } })),
     corpus,
   };
 }

@@ -2,7 +2,8 @@ import type { Example } from "../examples/example.ts";
 import { answerF1, finalAnswer } from "../metrics/answers.ts";
 import { judge } from "../metrics/judge.ts";
 import type { Metric } from "../metrics/metric.ts";
-import { exactMatch, squadForm, tokenF1 } from "../metrics/text.ts";
+import { squadForm } from "../metrics/forms.ts";
+import { exactMatch, tokenF1 } from "../metrics/text.ts";
 import type { Task } from "../program/task.ts";
 import { type Benchmark, ending, type LoaderOptions } from "./benchmark.ts";
 

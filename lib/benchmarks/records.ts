@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { jsonLines, parquetRows, parseGrid, readerFor, readText, textOf } from "../examples/decode.ts";
 import { readRows } from "../examples/formats.ts";
+import { Reading } from "../examples/reading.ts";
 
 /** Which part of a file to read. */
 export interface Selection {
@@ -43,7 +44,7 @@ export async function readRecords<T>(file: string, schema: z.ZodType<T>, selecti
 }
 
 async function* csv(file: string, columns: string[] = []): AsyncIterable<unknown> {
-  for (const { cells } of await readRows(file, columns)) yield cells;
+  for (const { cells } of await readRows(file, new Reading(columns, {}))) yield cells;
 }
 
 /** With no header: each row is a list of cells. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { squadForm } from "../metrics/text.ts";
+import { squadForm } from "../metrics/forms.ts";
 import type { Loader } from "./benchmark.ts";
 import { questionAnswering } from "./questions.ts";
 

@@ -1,20 +1,15 @@
 import { type BenchmarkName, loaderFor } from "../benchmarks/load.ts";
 import { PAPER } from "../examples/split.ts";
 import { loadBenchmark, split } from "../mod.ts";
-import { usage, UsageError } from "./command.ts";
-import type { Material } from "./file.ts";
-import type { Flags } from "./flags.ts";
-
-const OWN_DATA = ["file", "input", "target", "group", "split-column", "blank-targets", "metric"] as const;
+import { usage } from "./command.ts";
+import { FILE_FLAGS, type Material } from "./file.ts";
+import { type Flags, refuse } from "./flags.ts";
 
 /** The benchmark that the flags name. */
 export async function fromBenchmark(benchmark: string, flags: Flags, signal?: AbortSignal): Promise<Material> {
   const { from, variant, seed } = flags;
-  const clash = OWN_DATA.find((flag) => flags[flag] !== undefined);
-  if (clash) {
-    const name = clash === "file" ? "a FILE" : `--${clash}`;
-    throw new UsageError(`--benchmark brings its own examples and metric, so it cannot go with ${name}`);
-  }
+  const clash = (name: string) => `--benchmark brings its own examples and metric, so it cannot go with ${name}`;
+  refuse(flags, [...FILE_FLAGS, "metric", "rubric"], clash);
   const { takes } = usage(() => loaderFor(benchmark, { from, variant }));
   const options = { from, variant, signal, ...takes?.includes("seed") && { seed } };
   const { task, examples } = await loadBenchmark(benchmark as BenchmarkName, options);
@@ -22,5 +17,5 @@ export async function fromBenchmark(benchmark: string, flags: Flags, signal?: Ab
   // A benchmark's own splits hold thousands, and every candidate is scored on all of calibration.
   const [a, b, c] = flags.split ? [] : PAPER;
   const data = { train: train.slice(0, a), calibration: calibration.slice(0, b), test: test.slice(0, c) };
-  return { name: variant ? `${benchmark}-${variant}` : benchmark, task, data };
+  return { name: variant ? `${benchmark}-${variant}` : benchmark, task, splits: [() => data] };
 }

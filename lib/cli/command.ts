@@ -51,3 +51,13 @@ export function usage<T>(make: () => T): T {
     throw new UsageError((cause as Error).message, { cause });
   }
 }
+
+/** A flag's value, which must be one of these if it is given. */
+export function oneOf<const Choice extends string>(
+  flag: string,
+  value: string | undefined,
+  choices: readonly Choice[],
+): Choice | undefined {
+  if (value === undefined || choices.includes(value as Choice)) return value as Choice | undefined;
+  throw new UsageError(`--${flag} must be one of ${choices.join(", ")}: received ${value}`);
+}

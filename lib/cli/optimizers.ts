@@ -25,17 +25,21 @@ interface Tuning {
   shots?: number[];
   racing?: boolean;
   "reflector-max-tokens"?: number;
+  "max-words"?: number;
 }
 
+/** Their names. */
+export const TUNING = ["iterations", "budget", "shots", "racing", "reflector-max-tokens", "max-words"] as const;
+
 /** An optimizer, and the hidden nodes that it wants before the prompt. */
-interface Method {
+export interface Method {
   optimizer: Optimizer;
   hidden?: number;
 }
 
 interface Recipe {
   takes: (keyof Tuning)[];
-  make(tuning: Tuning, common: { preset: Preset; maxTokens?: number }): Method;
+  make(tuning: Tuning, common: { preset: Preset; maxTokens?: number; maxWords?: number }): Method;
 }
 
 const searches: Record<string, Recipe> = {
@@ -102,16 +106,12 @@ export const BASELINES = Object.keys(baselines);
 
 /** The method that some flags ask for. A flag that it would ignore is refused. */
 export function methodOf(flags: Tuning & { optimizer?: string; preset: string }): Method {
-  const { optimizer: name = DEFAULT, "reflector-max-tokens": maxTokens } = flags;
+  const { optimizer: name = DEFAULT, "reflector-max-tokens": maxTokens, "max-words": maxWords } = flags;
   const { takes, make } = lookUp({ ...searches, ...baselines }, name, "optimizer");
-  const idle = (["iterations", "budget", "shots", "racing"] as const).find((flag) =>
-    flags[flag] !== undefined && !takes.includes(flag)
-  );
+  const ofReflector = name.endsWith("-shot") ? [] : ["reflector-max-tokens", "max-words"];
+  const idle = TUNING.find((flag) => flags[flag] !== undefined && ![...takes, ...ofReflector].includes(flag));
   if (idle) throw new Error(`--${idle} does not apply to ${name}`);
-  if (maxTokens !== undefined && name.endsWith("-shot")) {
-    throw new Error(`--reflector-max-tokens does not apply to ${name}`);
-  }
   const preset = lookUp<Preset>({ standard: "standard", paper: "paper", quick: "quick" }, flags.preset, "preset");
-  const method = make(flags, { preset, maxTokens });
+  const method = make(flags, { preset, maxTokens, maxWords });
   return flags.racing ? { ...method, optimizer: racing(method.optimizer) } : method;
 }

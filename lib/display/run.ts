@@ -94,7 +94,8 @@ function spending({ calls, tokens, dollars, minutes, unmetered, unpriced }: Spen
   }${unknown}${money}, ${minutes.toFixed(1)} minutes.`;
 }
 
-function cash(dollars: number): string {
+/** An amount of money. */
+export function cash(dollars: number): string {
   return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 4 : 2)}`;
 }
 

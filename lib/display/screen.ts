@@ -14,6 +14,7 @@ import { scoresView } from "./tables.ts";
 import { barView } from "./transfer.ts";
 import { noticeLines, verdictView } from "./verdict.ts";
 import "./notebook.ts";
+import { diagnosisView } from "./diagnosis.ts";
 
 /** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
 export const screen: StudyScreen = {
@@ -58,6 +59,8 @@ function viewOf(subject: Shown<RunRecord>): View {
       return candidateView(subject.candidate, subject.run);
     case "verdict":
       return verdictView(subject.verdict);
+    case "diagnosis":
+      return diagnosisView(subject.diagnosis);
     case "estimate":
       return estimateView(subject.estimate);
     case "scores":

@@ -7,6 +7,7 @@ export type { Benchmark, LoaderOptions } from "../benchmarks/benchmark.ts";
 export type { FileOptions } from "../benchmarks/files.ts";
 export { constraintsMet } from "../benchmarks/graders/ifbench.ts";
 export type { BenchmarkName, BenchmarkOptions } from "../benchmarks/load.ts";
+export { squadForm } from "../metrics/forms.ts";
 
 /**
  * A public benchmark's task and examples. It is downloaded once, unless `from` names a folder that holds it.

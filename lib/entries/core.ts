@@ -26,16 +26,19 @@ import {
   type HeadToHeadOptions,
 } from "../run/evaluate.ts";
 import { RunRecord } from "../run/record.ts";
-import { RUN_OPTIONS, type RunOptions, setUp } from "../run/setup.ts";
+import { begunAs, RUN_OPTIONS, type RunOptions, setUp } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import type { StudyOptions } from "../study/grid.ts";
 import { StudyRecord, type StudyScreen } from "../study/record.ts";
 import { Study } from "../study/study.ts";
 import { checkOptions } from "../text/options.ts";
+import { Terminal } from "../output/terminal.ts";
 
 export type * from "./core-types.ts";
 export { expectedCalls } from "../examples/calls.ts";
 export { multipleChoice } from "../metrics/choice.ts";
+export { balancedAccuracy, macroF1 } from "../metrics/classes.ts";
+export { fields } from "../metrics/fields.ts";
 export { rankMatch, wasserstein } from "../metrics/distribution.ts";
 export { judge } from "../metrics/judge.ts";
 export { labelSet } from "../metrics/labels.ts";
@@ -71,13 +74,13 @@ async function loadScreen(): Promise<StudyScreen> {
  * ```
  */
 export async function readExamples(source: ExampleSource, columns: Columns): Promise<Example[]> {
-  return displayAs(await read(source, columns), examplesView);
+  return displayAs(await read(source, { notify: (message) => new Terminal().say(message), ...columns }), examplesView);
 }
 
 /**
  * Splits examples at random into training, calibration and test: 100/150/150, or thirds of a smaller set. Examples
  * with the same input or `group` stay together, and those that name their `split` go there. With `nearDuplicates`, so
- * do those that nearly repeat each other.
+ * do those that nearly repeat each other. With `stratify`, each part gets its share of every label.
  *
  * ```ts
  * import { split } from "reflectory";
@@ -152,8 +155,8 @@ function drawn(task: Task): Task {
 export async function openRun(folder: string, options: RunOptions): Promise<Run> {
   // The `examples` of evaluate() are let through, so that one object can serve for both.
   checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
-  const begunWith = options.optimizer ? undefined : Journal.headerIn(folder)?.optimizer.name;
-  return new Run(folder, setUp(options, join(folder, "replies.sqlite"), begunWith), await loadScreen());
+  const begun = begunAs(Journal.headerIn(folder), options);
+  return new Run(folder, setUp(options, join(folder, "replies.sqlite"), begun), await loadScreen());
 }
 
 /** Reads a run for analysis, with no model and no key. */

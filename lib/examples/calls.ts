@@ -47,7 +47,11 @@ export function expectedCalls(examples: readonly Example[], options: CallsOption
   checkOptions("expectedCalls()", options, ["keep"]);
   const { keep = () => true } = options;
   const found = examples.flatMap((example) => {
-    const { id, target, group = `conversation ${id}`, split } = example;
+    const { id, group = `conversation ${id}`, split } = example;
+    // Reading takes a conversation's closing words for its target.
+    const isClosing = isConversation(example.input) && typeof example.target === "string" &&
+      !/^\s*[[{]/.test(example.target);
+    const target = isClosing ? undefined : example.target;
     // A system message would compete with the prompt that is being improved.
     const given = messagesOf(example).filter(({ role }) => role !== "system");
     const sequence = target === undefined ? [] : read(target, `The target of example ${id}`);

@@ -38,17 +38,19 @@ export async function readText(file: string): Promise<string> {
 }
 
 /** The first rows of delimited text, however faulty it is. */
-export function previewGrid(text: string, delimiter: string, rows: number): string[][] {
-  return Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: rows, fastMode: false }).data;
+export function previewGrid(text: string, delimiter: string, rows: number, quotes: boolean = true): string[][] {
+  return Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: rows, fastMode: !quotes }).data;
 }
 
-/** The cells of delimited text, by row. */
-export function parseGrid(text: string, delimiter: string): string[][] {
+/** The cells of delimited text, by row. Without `quotes`, a quote is just a character. */
+export function parseGrid(text: string, delimiter: string, quotes?: boolean): string[][] {
   const parse = (fastMode?: true) => Papa.parse<string[]>(text, { delimiter, newline: "\n", fastMode });
-  const quoted = parse();
+  const first = parse(quotes === false || undefined);
   // Tab-separated files are often written with no quoting at all, so that a quote is just a character.
-  const { data, errors } = quoted.errors.length > 0 && delimiter === "\t" ? parse(true) : quoted;
-  if (errors.length > 0) throw new Error(`row ${errors[0].row! + 1} has a stray or unclosed quote`);
+  const { data, errors } = first.errors.length > 0 && delimiter === "\t" && !quotes ? parse(true) : first;
+  if (errors.length > 0) {
+    throw new Error(`row ${errors[0].row! + 1} has a stray or unclosed quote. If no cell is quoted, give --quotes no`);
+  }
   return data;
 }
 

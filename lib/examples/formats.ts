@@ -1,19 +1,13 @@
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { jsonLines, parquetRows, parsed, parseGrid, previewGrid, readerFor, readText } from "./decode.ts";
-import {
-  checkLimit,
-  checkLines,
-  checkParquet,
-  checkSize,
-  checkText,
-  checkWorkbook,
-  countDelimited,
-  countJson,
-} from "./limits.ts";
-import { columnsAmong, fromGrid, fromRecords, HEADER_ROWS, headerIndex, noHeader, type Row } from "./table.ts";
+import { checkLimit, checkLines, checkParquet, checkSize, checkText, countDelimited, countJson } from "./limits.ts";
+import { columnsAmong, fromGrid, fromRecords, HEADER_ROWS, headerIndex, isBlank, noHeader, type Row } from "./table.ts";
+import { meaningOf } from "./parquet.ts";
+import type { Reading } from "./reading.ts";
+import { readWorkbook } from "./workbook.ts";
 
-const readers: Record<string, (file: string, wanted: string[]) => Promise<Row[]>> = {
+const readers: Record<string, (file: string, reading: Reading) => Promise<Row[]>> = {
   ".csv": delimited,
   ".tsv": delimited,
   ".txt": delimited,
@@ -21,30 +15,49 @@ const readers: Record<string, (file: string, wanted: string[]) => Promise<Row[]>
   ".jsonl": json,
   ".ndjson": json,
   ".parquet": parquet,
-  ".xlsx": xlsx,
+  ".xlsx": readWorkbook,
 };
 
 /** The wanted columns of a file, in the format that its extension names. */
-export async function readRows(file: string, wanted: string[]): Promise<Row[]> {
+export async function readRows(file: string, reading: Reading): Promise<Row[]> {
   const reader = readerFor(readers, file);
   checkLimit((await stat(file)).size / 1e6, "MB");
-  const rows = await reader(file, wanted);
+  const rows = await reader(file, reading);
   checkText(rows);
   return rows;
 }
 
 /** The separator is the one under which the header can be found: a title or a single column misleads any guess. */
-async function delimited(file: string, wanted: string[]): Promise<Row[]> {
+async function delimited(file: string, reading: Reading): Promise<Row[]> {
+  const { wanted, choices: { quotes } } = reading;
+  reading.isUntyped = true;
   const text = await readText(file);
   const start = text.slice(0, 4e6);
   const previews = [",", "\t", ";", "|"].map((delimiter) => {
-    const grid = previewGrid(start, delimiter, HEADER_ROWS);
+    const grid = previewGrid(start, delimiter, HEADER_ROWS, quotes);
     return { delimiter, grid, width: grid[headerIndex(grid, wanted)]?.length ?? 0 };
   });
   const { delimiter, width } = previews.reduce((a, b) => b.width > a.width ? b : a);
   if (width === 0) throw noHeader(previews.map(({ grid }) => grid), wanted);
   checkSize(countDelimited(text, delimiter));
-  return fromGrid(parseGrid(text, delimiter), wanted);
+  const grid = parseGrid(text, delimiter, quotes);
+  const isInDoubt = quotes === undefined && delimiter === "\t" && grid.some((row) => row.some(holdsRows));
+  return fromGrid(isInDoubt && unquoted(text, width, reading) || grid, wanted);
+}
+
+function holdsRows(cell: string): boolean {
+  return cell.includes("\n") && cell.includes("\t");
+}
+
+/** The lines of a tab-separated file, if each is a whole row. Two stray quotes then only seemed to enclose one text. */
+function unquoted(text: string, width: number, reading: Reading): string[][] | undefined {
+  const grid = parseGrid(text, "\t", false);
+  const rows = grid.slice(headerIndex(grid, reading.wanted)).filter((row) => !row.every(isBlank));
+  if (rows.some(({ length }) => length !== width)) return undefined;
+  reading.departs(
+    "Each line is read as a row, and quotes as text. If a quoted cell does span lines, give --quotes yes (quotes: true).",
+  );
+  return grid;
 }
 
 /** A whole number that is too long for a float keeps its digits, as text. Looking for one is slow, so seldom done. */
@@ -58,7 +71,7 @@ function parseJson(text: string): unknown {
 }
 
 /** Exporters name both a list and an object on each line either .json or .jsonl, so the text decides. */
-async function json(file: string, wanted: string[]): Promise<Row[]> {
+async function json(file: string, { wanted }: Reading): Promise<Row[]> {
   const text = await readText(file);
   const named = extname(file).toLowerCase() !== ".json";
   if (text.trim() === "") throw new Error("it is empty");
@@ -73,25 +86,17 @@ async function json(file: string, wanted: string[]): Promise<Row[]> {
   return fromRecords(lists[0], wanted, (i) => `item ${i + 1}`);
 }
 
-async function parquet(file: string, wanted: string[]): Promise<Row[]> {
+async function parquet(file: string, reading: Reading): Promise<Row[]> {
+  let meaning = (record: unknown) => record;
   const records = parquetRows(file, (names, metadata) => {
-    const columns = columnsAmong(names, wanted);
+    const columns = columnsAmong(names, reading.wanted);
     checkParquet(metadata, columns);
+    meaning = meaningOf(metadata, columns, reading);
     return columns;
   });
-  return fromRecords(await Array.fromAsync(records), wanted, (i) => `row ${i + 1}`);
-}
-
-/** Reads the first sheet that has the columns. */
-async function xlsx(file: string, wanted: string[]): Promise<Row[]> {
-  const { default: readSheets } = await import("read-excel-file/node");
-  const bytes = await readFile(file);
-  if (String.fromCharCode(...bytes.subarray(0, 2)) !== "PK") {
-    throw new Error("it is not an xlsx workbook, or it has a password. Save it again as xlsx or CSV");
-  }
-  await checkWorkbook(bytes);
-  const grids = (await readSheets(bytes)).map((sheet) => sheet.data);
-  const grid = grids.find((grid) => headerIndex(grid, wanted) >= 0);
-  if (!grid) throw noHeader(grids, wanted);
-  return fromGrid(grid, wanted);
+  return fromRecords(
+    await Array.fromAsync(records, (record) => meaning(record)),
+    reading.wanted,
+    (i) => `row ${i + 1}`,
+  );
 }

@@ -13,6 +13,8 @@ import {
   SPLITS,
   type Splits,
 } from "./example.ts";
+import { dealByLabel, dealInTurn } from "./deal.ts";
+import { labelCounts } from "./labels.ts";
 
 /** How many examples go to training, calibration and test. */
 export type SplitSizes = readonly [train: number, calibration: number, test: number];
@@ -23,6 +25,8 @@ export interface SplitOptions {
   seed?: number;
   /** Also keeps together the examples that nearly repeat each other. Without it, a verdict cannot count on those. */
   nearDuplicates?: boolean;
+  /** Gives each part its share of every label, and training at least one example of each. */
+  stratify?: boolean;
 }
 
 /** The sizes that the reflector paper uses. */
@@ -34,40 +38,34 @@ export const PAPER: SplitSizes = [100, 150, 150];
  * if they all do, all are used, and half of the training set serves for calibration when none is marked for it.
  */
 export function split(examples: readonly Example[], options: SplitOptions = {}): Splits {
-  checkOptions("split()", options, ["sizes", "seed", "nearDuplicates"]);
-  const { sizes, seed = 0 } = options;
+  checkOptions("split()", options, ["sizes", "seed", "nearDuplicates", "stratify"]);
+  const { sizes } = options;
   if (sizes) checkSizes(sizes, examples.length);
-  const data = deal(examples, [], sizes, seed);
+  const data = deal(examples, [], options);
   if (!options.nearDuplicates) return data;
   // Only the examples that are used are compared, since a file may have very many more.
   const used = SPLITS.flatMap((name) => data[name]);
   const marks = new Map(clusters(used).flatMap((unit) => unit.map((example) => [example, markOf(unit)])));
   const links = nearDuplicates(used).filter(([a, b]) => marks.get(used[a]) === marks.get(used[b]));
   if (links.length === 0) return data;
-  return deal(used, links, [data.train.length, data.calibration.length, data.test.length], seed);
+  return deal(used, links, { ...options, sizes: [data.train.length, data.calibration.length, data.test.length] });
 }
 
 function deal(
   examples: readonly Example[],
   links: readonly Link[],
-  sizes: SplitSizes | undefined,
-  seed: number,
+  { sizes, seed = 0, stratify }: SplitOptions,
 ): Splits {
   const units = sample(clusters(examples, links), Infinity, seeded(seed, "split"));
   const marked = (name?: SplitName) => examples.filter((example) => example.split === name).length;
   const borrow = marked(undefined) === 0 && marked("calibration") === 0;
   const wanted = sizes ?? defaultSizes(examples.length, SPLITS.map(marked), borrow);
-  const parts: Example[][] = [[], [], []];
-  const room = (part: number) => wanted[part] - parts[part].length;
   const places = (unit: Example[]) => {
     const name = markOf(unit);
     return name === undefined ? [0, 1, 2] : name === "train" && borrow ? [0, 1] : [SPLITS.indexOf(name)];
   };
-  const everything = wanted[0] + wanted[1] + wanted[2] === examples.length;
-  for (const unit of units.toSorted((a, b) => places(a).length - places(b).length)) {
-    const part = places(unit).reduce((a, b) => room(b) / wanted[b] > room(a) / wanted[a] ? b : a);
-    if (everything || room(part) > 0) parts[part].push(...unit);
-  }
+  const counts = stratify ? labelCounts(examples) : undefined;
+  const parts = counts ? dealByLabel({ units, wanted, places }, counts) : dealInTurn({ units, wanted, places });
   const empty = parts.findIndex((part) => part.length === 0);
   if (empty >= 0) {
     throw new RangeError(

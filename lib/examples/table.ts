@@ -1,7 +1,11 @@
+import { startOf, valueAt } from "../text/paths.ts";
+
 /** A row of a file, and where a user would find it. */
 export interface Row {
   place: string;
   cells: Readonly<Record<string, unknown>>;
+  /** For a wanted path that leads nowhere, the cell that it began in. */
+  deadEnds?: Readonly<Record<string, unknown>>;
 }
 
 /** How far down a header is looked for. */
@@ -32,7 +36,7 @@ export function fromRecords(records: readonly unknown[], wanted: string[], place
     if (keys.length !== known.length || keys.some((key, k) => key !== known[k])) {
       [known, columns] = [keys, positions(keys, wanted)];
     }
-    return [{ place: place(i), cells: pick(columns, (k) => values[k]) }];
+    return [{ place: place(i), ...pick(columns, (k) => values[k]) }];
   });
   if (rows.length > 0) columnsAmong([...names], wanted);
   return rows;
@@ -41,7 +45,7 @@ export function fromRecords(records: readonly unknown[], wanted: string[], place
 /** The names that may stand for wanted columns, none of which may be missing. */
 export function columnsAmong(names: string[], wanted: string[]): string[] {
   if (wanted.some((name) => !has(names, name))) throw missingColumn(names, wanted);
-  return names.filter((name) => has(wanted, name));
+  return names.filter((name) => wanted.some((path) => has([name], path)));
 }
 
 /** The index of the header: the first row that names every wanted column, so that titles above it are passed over. */
@@ -66,7 +70,7 @@ export function fromGrid(grid: readonly unknown[][], wanted: string[]): Row[] {
         `row ${i + 1} has ${row.length} cells, and the header ${width}. Quote text that holds a separator`,
       );
     }
-    return [{ place: `row ${i + 1}`, cells: pick(columns, (k) => tidy(row[k])) }];
+    return [{ place: `row ${i + 1}`, ...pick(columns, (k) => tidy(row[k])) }];
   });
 }
 
@@ -86,19 +90,53 @@ function missingColumn(header: unknown[], wanted: string[]): Error {
   );
 }
 
-function has(header: readonly unknown[], name: string): boolean {
-  return header.some((cell) => columnKey(cell) === columnKey(name));
+/** The column that a name stands for, and the path inside its cells. A column of that very name comes first. */
+function locate(header: readonly unknown[], name: string): [column: string, steps: string[]] | undefined {
+  return startOf(name, (start) => header.some((cell) => columnKey(cell) === columnKey(start)));
 }
 
-function positions(header: readonly unknown[], wanted: string[]): [string, number][] {
+function has(header: readonly unknown[], name: string): boolean {
+  return locate(header, name) !== undefined;
+}
+
+type Position = [name: string, index: number, steps: string[]];
+
+function positions(header: readonly unknown[], wanted: string[]): Position[] {
   return wanted.map((name) => {
-    const alike = [...header.keys()].filter((i) => columnKey(header[i]) === columnKey(name));
-    const exact = alike.filter((i) => header[i] === name);
-    if (alike.length > 1 && exact.length !== 1) throw new Error(`it has ${alike.length} columns called "${name}"`);
-    return [name, exact[0] ?? alike[0]];
+    const [column, steps] = locate(header, name) ?? [name, []];
+    const alike = [...header.keys()].filter((i) => columnKey(header[i]) === columnKey(column));
+    const exact = alike.filter((i) => header[i] === column);
+    if (alike.length > 1 && exact.length !== 1) throw new Error(`it has ${alike.length} columns called "${column}"`);
+    return [name, exact[0] ?? alike[0], steps];
   });
 }
 
-function pick(columns: [string, number][], cell: (i: number) => unknown): Row["cells"] {
-  return Object.fromEntries(columns.map(([name, i]) => [name, cell(i)]));
+function pick(columns: Position[], cell: (i: number) => unknown): Omit<Row, "place"> {
+  const cells = Object.fromEntries(columns.map(([name, i, steps]) => [name, valueAt(cell(i), steps)]));
+  const lost = columns.filter(([name, , steps]) => steps.length > 0 && cells[name] === undefined);
+  return lost.length > 0
+    ? { cells, deadEnds: Object.fromEntries(lost.map(([name, i]) => [name, cell(i)])) }
+    : { cells };
+}
+
+/** Refuses a path that leads nowhere in any row, and shows what is there. */
+export function checkPaths(rows: readonly Row[]): void {
+  const [path, cell] = Object.entries(rows[0]?.deadEnds ?? {})
+    .find(([name]) => rows.every(({ cells }) => cells[name] === undefined)) ?? [];
+  if (!path) return;
+  const start = typeof cell === "object"
+    ? JSON.stringify(cell, (_, part) => typeof part === "bigint" ? `${part}` : part)
+    : cell;
+  throw new Error(
+    `no row has anything at "${path}". In ${rows[0].place}, that column holds ${`${start}`.slice(0, 200)}`,
+  );
+}
+
+/** A cell as JSON. A single value becomes text, so that it reads the same from every format. */
+export function plain(cell: unknown): unknown {
+  if (cell === undefined || cell === null) return "";
+  if (cell instanceof Date) return cell.toISOString().replace("T00:00:00.000Z", "");
+  if (typeof cell !== "object") return String(cell);
+  const big = (n: bigint) => Number.isSafeInteger(Number(n)) ? Number(n) : String(n);
+  return JSON.parse(JSON.stringify(cell, (_key, value) => typeof value === "bigint" ? big(value) : value));
 }

@@ -1,6 +1,7 @@
 import { targetText } from "../examples/example.ts";
 import { type Metric, quoted, targetOf } from "./metric.ts";
-import { squadForm, tokenF1 } from "./text.ts";
+import { squadForm } from "./forms.ts";
+import { tokenF1 } from "./text.ts";
 
 /** The line that follows a reply's last "Answer:", or else the whole reply. */
 export function finalAnswer(reply: string): string {
@@ -18,7 +19,7 @@ export function triviaForm(text: string): string {
  * gives it. With HotpotQA's closed answers, "yes it is" scores 0 against "yes".
  */
 export function answerF1({ closed = [] }: { closed?: readonly string[] } = {}): Metric {
-  const f1 = tokenF1();
+  const f1 = tokenF1({ normalize: squadForm });
   return {
     name: "answer F1",
     settings: { closed },

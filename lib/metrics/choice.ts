@@ -1,6 +1,8 @@
 import { targetText } from "../examples/example.ts";
 import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted, targetOf } from "./metric.ts";
+import { unfenced, withEnglishLead } from "./forms.ts";
+import { isFormer, replyOf } from "./rules.ts";
 
 /** 1 if the reply chooses the option whose letter is the target. */
 export function multipleChoice(options: { letters?: string } = {}): Metric {
@@ -18,7 +20,7 @@ export function multipleChoice(options: { letters?: string } = {}): Metric {
       if (right.length !== 1 || !letters.includes(right)) {
         throw new Error(`The target must be one of the letters ${letters}: received ${quoted(target)}`);
       }
-      const chosen = chosenLetter(output, letters);
+      const chosen = chosenLetter(isFormer() ? output : unwrapped(replyOf(output)), letters);
       if (chosen === right) return { score: 1, feedback: "Right." };
       const fault = chosen
         ? `The reply chose ${chosen}.`
@@ -26,6 +28,12 @@ export function multipleChoice(options: { letters?: string } = {}): Metric {
       return { score: 0, feedback: `${fault} The right option is ${right}.` };
     },
   };
+}
+
+/** A reply without the marks of LaTeX, JSON, Markdown and quotation that may stand around a letter. */
+function unwrapped(reply: string): string {
+  return withEnglishLead(unfenced(reply)).replace(/\\[()[\]]|["`_「」]|\\(?:text|math)?(?:bf|rm)?(?=\{)/g, "")
+    .replace(/[【]/g, "(").replace(/[】]/g, ")").replace(/(?<!\\boxed)\{([A-Za-z])\}/g, "$1").replace(/^\{|\}$/g, "");
 }
 
 /** The last stated answer; else a letter on the last line alone, or opening the reply; else the only "(X)". */

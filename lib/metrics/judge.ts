@@ -2,6 +2,8 @@ import { type Example, inputText, targetText } from "../examples/example.ts";
 import { type ChatRequest, type Message, type Model, ModelError } from "../models/model.ts";
 import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted } from "./metric.ts";
+import { plainMarks } from "./forms.ts";
+import { replyOf } from "./rules.ts";
 
 /** Settings of `judge()`. */
 export interface JudgeOptions {
@@ -57,7 +59,7 @@ function question(output: string, { input, target }: Example, rubric?: string): 
 
 /** The last grade in a judge's reply. Only whole words count, and the initials only where no word follows them. */
 export function readGrade(reply: string): boolean | undefined {
-  const text = reply.replace(/[*"`]/g, "").trim();
+  const text = plainMarks(replyOf(reply)).replace(/[*"`]/g, "").trim();
   const grades = [...text.matchAll(/\bgrade\s*:\s*((?:in)?correct\b(?! or\b)|[ci](?! *[\p{L}'’]))/giu)];
   const grade = grades.at(-1)?.[1] ?? text.match(/^((?:in)?correct)\.?$/i)?.[1];
   return grade === undefined ? undefined : /^c/i.test(grade);

@@ -1,6 +1,8 @@
 import { targetText } from "../examples/example.ts";
 import { type Metric, quoted, type Score, targetOf } from "./metric.ts";
-import { tidy } from "./text.ts";
+import { structureIn } from "../text/json.ts";
+import { plainMarks, tidy, unfenced } from "./forms.ts";
+import { isFormer, replyOf } from "./rules.ts";
 
 /**
  * Compares sets of labels. An example scores its own F1, and a set of examples the micro-F1 of their pooled counts.
@@ -12,7 +14,7 @@ export function labelSet(): Metric {
     settings: {},
     objective: "Raise micro-F1: a missed label and a needless label cost the same.",
     score(output, example) {
-      const given = readLabels(output);
+      const given = readLabels(replyOf(output));
       const wanted = readLabels(targetOf(example));
       const missed = wanted.difference(given);
       const wrong = given.difference(wanted);
@@ -29,10 +31,17 @@ export function labelSet(): Metric {
 
 /** The labels in a list or a text. */
 export function readLabels(value: unknown): Set<string> {
-  const items = Array.isArray(value)
-    ? value.map(targetText)
-    : targetText(value).trim().replace(/^```\w*|```$/g, "").trim().replace(/^\[|\]$/g, "").split(/[,;|\n]/);
+  const list = typeof value === "string" && !isFormer() ? structureIn(unfenced(value)) : value;
+  const items = Array.isArray(list) ? list.map(targetText) : plainMarks(targetText(value)).trim()
+    .replace(/^```\w*|```$/g, "").trim().replace(/^\[|\]$/g, "").split(/[,;|\n]/).map(withoutLoneMarks);
   return new Set(items.map((item) => tidy(item.replace(/^\s*[-•] /, ""))).filter(Boolean));
+}
+
+/** Quotes or emphasis around a whole list leave half of their pair on its first label, and half on its last. */
+function withoutLoneMarks(item: string, place: number, items: readonly string[]): string {
+  const [mark] = items[0].match(/^["'`*]+/) ?? [];
+  if (!mark || items[0].trim().endsWith(mark) || isFormer()) return item;
+  return place === 0 ? item.slice(mark.length) : place === items.length - 1 ? item.replace(mark, "") : item;
 }
 
 function f1(scores: readonly Pick<Score, "counts">[]): number {

@@ -6,6 +6,8 @@ import { equivalent } from "./math/equivalent.ts";
 import { verdict } from "./math/feedback.ts";
 import { lastBox, LONGEST_ANSWER } from "./math/latex.ts";
 import { type Metric, targetOf } from "./metric.ts";
+import { plainMarks, withEnglishLead } from "./forms.ts";
+import { isFormer, replyOf } from "./rules.ts";
 
 /** Settings of `mathEquivalence`. */
 export interface MathEquivalenceOptions {
@@ -31,9 +33,9 @@ export function mathEquivalence(options: MathEquivalenceOptions = {}): Metric {
     name: "math equivalence",
     settings: { extract: codeOf(extract), tolerance },
     async score(output, example) {
-      const targets = [targetOf(example)].flat().map(targetText).map((text) => (lastBox(text) ?? text).trim());
+      const targets = [targetOf(example)].flat().map(targetText).map(finalTarget);
       if (!targets.some(Boolean)) throw new Error(`Example ${example.id} has an empty target.`);
-      const answer = (extract ?? findAnswer)(output).trim();
+      const answer = (extract ? extract(replyOf(output)) : findAnswer(withEnglishLead(replyOf(output)))).trim();
       const { decide } = await import("./math/algebra.ts");
       const verdicts = targets.map((target) =>
         Math.max(answer.length, target.length) > LONGEST_ANSWER
@@ -43,4 +45,10 @@ export function mathEquivalence(options: MathEquivalenceOptions = {}): Metric {
       return verdict(verdicts.includes(true) || verdicts[0], answer, ...targets);
     },
   };
+}
+
+/** Of a worked solution, only the result: its last box, or what follows "####", as in GSM8K. */
+function finalTarget(target: string): string {
+  const marked = isFormer() ? undefined : target.trim().match(/#### *(.+)$/)?.[1];
+  return plainMarks(marked ?? lastBox(target) ?? target).trim();
 }

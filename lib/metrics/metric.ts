@@ -37,6 +37,11 @@ export interface Metric {
   score(output: string, example: Example, scoring?: ScoringContext): Score | Promise<Score>;
   /** The score of a set of examples, where that is not their mean. */
   aggregate?(scores: readonly Score[]): number;
+  /**
+   * Only for a metric that weighs every label alike: the score of always giving the commonest of so many labels, which
+   * has this share of the examples. The default search then compares prompts on the whole calibration set.
+   */
+  majorityScore?(share: number, labels: number): number;
 }
 
 /** A user's own metric, at its simplest. */

@@ -2,7 +2,11 @@ import { type Example, targetText } from "../examples/example.ts";
 import { codeOf } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
 import { checkOptions } from "../text/options.ts";
-import { type Metric, quoted, targetOf } from "./metric.ts";
+import { type Metric, quoted, type Score, targetOf } from "./metric.ts";
+import { type Assertion, assertionsIn, demandOf, holds } from "../examples/assertions.ts";
+import { structureIn } from "../text/json.ts";
+import { squadForm, tidy, wordForm } from "./forms.ts";
+import { isFormer, replyOf } from "./rules.ts";
 
 /** Settings of the metrics that compare text. */
 export interface TextMetricOptions {
@@ -12,31 +16,25 @@ export interface TextMetricOptions {
   normalize?: (text: string) => string;
 }
 
-/** Ignores case, spacing, a closing full stop, and quotes or emphasis around the whole. Signs and symbols count. */
-export function tidy(text: string): string {
-  const plain = text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
-  return plain.replace(/^["'“‘`* ]+|(?<!["'”’`*. ])["'”’`*. ]+$/g, "") || plain;
-}
-
-/** The normal form of SQuAD and HotpotQA: lower case, with no ASCII punctuation and no articles. */
-export function squadForm(text: string): string {
-  return text.toLowerCase().replace(/[!-/:-@[-`{-~]/g, "")
-    .replace(/(?<![\p{L}\p{N}])(a|an|the)(?![\p{L}\p{N}])/gu, " ").replace(/\s+/g, " ").trim();
-}
-
-/** 1 if the output is the target. A list of targets accepts any of them, and an object is compared as JSON. */
+/**
+ * 1 if the output is the target. A list of targets accepts any of them. An object, or a text that spells one, is compared
+ * as JSON, and promptfoo's plain assertions are honoured.
+ */
 export function exactMatch(options: TextMetricOptions = {}): Metric {
   checkOptions("exactMatch()", options, ["extract", "normalize"]);
   const { extract, normalize } = options;
-  const form = normalize ?? tidy;
+  const isSame = normalize ? (answer: string, target: string) => normalize(answer) === normalize(target) : sameText;
   return {
     name: "exact match",
     settings: { extract: codeOf(extract), normalize: codeOf(normalize) },
     score(output, example) {
-      const answer = extract?.(output) ?? output;
+      const answer = extract?.(replyOf(output)) ?? replyOf(output);
+      const assertions = isFormer() ? undefined : assertionsIn(example.target);
+      if (assertions) return asserted(answer, assertions);
       const matches = (target: unknown) =>
-        typeof target === "object" ? sameJson(answer, target) : form(answer) === form(targetText(target));
-      if (accepted(example).some(matches)) return { score: 1, feedback: "Right." };
+        typeof target === "object" ? sameJson(answer, target) : isSame(answer, targetText(target));
+      const further = normalize || isFormer() ? [] : readingsOf(example.target);
+      if ([...accepted(example), ...further].some(matches)) return { score: 1, feedback: "Right." };
       const buried = accepted(example).some((target) =>
         ` ${squadForm(answer)} `.includes(` ${squadForm(targetText(target))} `)
       );
@@ -45,17 +43,37 @@ export function exactMatch(options: TextMetricOptions = {}): Metric {
   };
 }
 
-/** The F1 of the words that the output and the target share, as in SQuAD. A list of targets gives its best. */
+/** Underscores around a target are part of it, as in __init__. */
+function sameText(answer: string, target: string): boolean {
+  const stay = target.trimStart().startsWith("_") ? "_" : "";
+  return tidy(answer, stay) === tidy(target, stay);
+}
+
+/** What else a target stands for: a whole list, the JSON in a text, and each member if that is a list of texts. */
+function readingsOf(target: unknown): unknown[] {
+  const value = Array.isArray(target) ? target : structureIn(target);
+  if (!value) return [];
+  return [value, ...Array.isArray(value) && value.every((member) => typeof member === "string") ? value : []];
+}
+
+function asserted(answer: string, assertions: readonly Assertion[]): Score {
+  const unmet = assertions.filter((assertion) => !holds(assertion, answer));
+  return { score: Number(unmet.length === 0), feedback: unmet.map(demandOf).join(" ") || "Right." };
+}
+
+/** The F1 of the words that the output and the target share. A list of targets gives its best. */
 export function tokenF1(options: TextMetricOptions = {}): Metric {
   checkOptions("tokenF1()", options, ["extract", "normalize"]);
   const { extract, normalize } = options;
-  const words = (text: string) => (normalize ?? squadForm)(text).split(/\s+/).filter(Boolean);
+  const words = (text: string) => (normalize ?? wordForm)(text).split(/\s+/).filter(Boolean);
   return {
     name: "token F1",
     settings: { extract: codeOf(extract), normalize: codeOf(normalize) },
     score(output, example) {
-      const given = words(extract?.(output) ?? output);
-      const { score, missing, extra } = accepted(example).map((target) => overlap(given, words(targetText(target))))
+      const given = words(extract?.(replyOf(output)) ?? replyOf(output));
+      const members = normalize || isFormer() ? [] : readingsOf(example.target).slice(1);
+      const targets = [...accepted(example), ...members];
+      const { score, missing, extra } = targets.map((target) => overlap(given, words(targetText(target))))
         .reduce((a, b) => b.score > a.score ? b : a);
       const list = (title: string, items: string[]) => items.length > 0 ? ` ${title}: ${quoted(items.join(" "))}.` : "";
       const faults = `${expected(example)}${list("Missing words", missing)}${list("Extra words", extra)}`;
@@ -64,7 +82,8 @@ export function tokenF1(options: TextMetricOptions = {}): Metric {
   };
 }
 
-function overlap(given: string[], wanted: string[]): { score: number; missing: string[]; extra: string[] } {
+/** The F1 of two lists of words, and the words that only one of them has. */
+export function overlap(given: string[], wanted: string[]): { score: number; missing: string[]; extra: string[] } {
   const missing = [...wanted];
   const extra: string[] = [];
   for (const word of given) {

@@ -8,3 +8,29 @@ export function withoutReasoning(reply: string): string {
   const mentioned = !opened && before.split("```").length % 2 === 0 && !before.endsWith("\n");
   return (mentioned ? reply : reply.slice(close + "</think>".length)).trim();
 }
+
+/** Reasoning at the start of a reply, as various models mark it. One that is never closed takes the whole reply. */
+const MARKED = [
+  /^<((?:seed:)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad))>[^]*?(?:<\/\1>|$)/i,
+  /^\[THINK\][^]*?(?:\[\/THINK\]|$)/,
+  /^◁think▷[^]*?(?:◁\/think▷|$)/,
+  /^<\|begin_of_thought\|>[^]*?(?:<\|end_of_thought\|>|$)/,
+  /^<\|START_THINKING\|>[^]*?(?:<\|END_THINKING\|>|$)/,
+  /^<\|channel>thought[^]*?(?:<channel\|>|$)/,
+  /^(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)[^]*?(?:<\|end\|>|(?=<\|channel\|>final)|$)/,
+];
+
+/** What the same models put around the answer that follows. */
+const FRAMED = [
+  /^(?:<\|start\|>assistant)?<\|channel\|>final.{0,40}?<\|message\|>([^]*?)(?:<\|(?:return|end)\|>)?$/,
+  /^<\|begin_of_solution\|>([^]*?)(?:<\|end_of_solution\|>)?$/,
+  /^<\|START_RESPONSE\|>([^]*?)(?:<\|END_RESPONSE\|>)?$/,
+];
+
+/** A reply without any reasoning that is marked at its start. One that has none is left as it is. */
+export function withoutMarkedReasoning(reply: string): string {
+  let rest = reply.trim();
+  for (let mark; (mark = MARKED.find((pattern) => pattern.test(rest)));) rest = rest.replace(mark, "").trim();
+  for (const frame of FRAMED) rest = rest.replace(frame, "$1").trim();
+  return rest === reply.trim() ? reply : rest;
+}

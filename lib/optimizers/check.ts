@@ -4,6 +4,7 @@ import { turnsOf } from "../program/turns.ts";
 import { asJson } from "../text/json.ts";
 import { type Proposal, proposalSchema } from "./step.ts";
 import type { History } from "./history.ts";
+import { quoted } from "../metrics/metric.ts";
 
 /** An optimizer's proposal as it will be stored, or an error if a run that held it could not be read or go on. */
 export function checkProposal(
@@ -39,6 +40,10 @@ function checkCandidates(
     }
     const missing = Object.keys(seed).find((node) => !Object.hasOwn(prompts, node));
     if (missing) throw new TypeError(`candidate ${id} has no prompt for the node "${missing}".`);
+    const lost = Object.keys(seed).flatMap((node) =>
+      nodes[node].keep?.find((span) => !prompts[node].includes(span)) ?? []
+    );
+    if (lost.length > 0) throw new TypeError(`candidate ${id} lacks ${quoted(lost[0])}, which the task is to keep.`);
     const unasked = Object.keys(seed).find((node) =>
       turnsOf(prompts, node).length > 0 && nodes[node].demonstrations !== "turns"
     );

@@ -4,7 +4,7 @@ import { type Observation, observations } from "../reflection/evidence.ts";
 import { insistOnReply, rewrite } from "../reflection/reflect.ts";
 import { wholePrompt } from "../reflection/templates.ts";
 import { sample } from "../statistics/random.ts";
-import { asJson, isJson } from "../text/json.ts";
+import { asJson, isJson, isRecord } from "../text/json.ts";
 import { NEAREST } from "../text/options.ts";
 import type { Search } from "./optimizer.ts";
 import type { CallOrder } from "./parts/call-order.ts";
@@ -12,6 +12,7 @@ import { atNode, briefOf, nodeInTurn } from "./parts/nodes.ts";
 import { lookUp, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
 import { type Candidate, emptyProposal, type Proposal } from "./step.ts";
 import { checkWording } from "./wording.ts";
+import { restored } from "../reflection/restore.ts";
 
 /** How `rewrite()` asks. The temperature is 1 by default, and the limit on the reply 2,048 tokens. */
 export interface RewriteRequest extends Partial<ReflectorSettings> {
@@ -113,14 +114,25 @@ export function beginIteration(search: Search, order: CallOrder): Iteration {
     if (given === undefined) return Promise.resolve(null);
     const program = { seed: history.candidates[0].prompts, nodes: search.nodes };
     const candidate = isCandidate(given)
-      ? admit(given.prompts, given.parents ?? [best.id])
-      : admit({ ...best.prompts, ...checkWording(given, program) }, [best.id]);
+      ? admit(mended(given.prompts), given.parents ?? [best.id])
+      : admit({ ...best.prompts, ...checkWording(mended(given), program) }, [best.id]);
     return order.add(Promise.resolve(), async () => {
       if (!step.accepted.includes(candidate.id)) step.accepted.push(candidate.id);
       if (!calibrationOf(candidate.id)) step.evaluations.push(await search.calibrate(candidate));
       step.chosen = history.best(step, search.metric);
       return calibrationOf(candidate.id)!.score;
     });
+  }
+
+  /** Wording with the spans put back that it had to keep. What is no wording is left for the check to refuse. */
+  function mended<Wording extends string | Prompts>(wording: Wording): Wording {
+    const seed = history.candidates[0].prompts;
+    const mend = (text: unknown, node: string) =>
+      typeof text === "string" && text.trim() && Object.hasOwn(seed, node) && search.nodes[node].kept?.length
+        ? restored(text, { ...search.nodes[node], prompt: seed[node] })
+        : text;
+    if (!isRecord(wording)) return mend(wording, Object.keys(seed)[0]) as Wording;
+    return Object.fromEntries(Object.entries(wording).map(([node, text]) => [node, mend(text, node)])) as Wording;
   }
 
   function note(text: string): void {

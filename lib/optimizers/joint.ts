@@ -90,7 +90,11 @@ async function improve(
   const rewrites = rewritesOf(search, memo, answered, settings).map(async (pending): Promise<Attempt> => {
     const redraft = await pending;
     const { kind, variant, group } = redraft;
-    return { kind, redraft, result: variant && await contest(search, settings, variant, parent, { group, answered }) };
+    return {
+      kind,
+      redraft,
+      result: variant && await contest(search, settings, variant, parent, group && { group, answered }),
+    };
   });
   const others = adjusted
     ? [contest(search, settings, adjusted.variant, parent).then((result) => ({ kind: adjusted.kind, result }))]

@@ -16,8 +16,8 @@ export function checkWording(
   return Object.fromEntries(changes.map(([node, text]) => {
     if (!nodes.includes(node)) throw new Error(`Cannot change the prompt of "${node}". ${choices}`);
     const prompt = typeof text === "string" ? text.trim() : "";
-    const { placeholders } = all[node];
-    const fault = prompt === "" ? "It is empty." : objection(prompt, { prompt: seed[node], placeholders });
+    const { placeholders, keep: kept } = all[node];
+    const fault = prompt === "" ? "It is empty." : objection(prompt, { prompt: seed[node], placeholders, kept });
     if (fault) throw new Error(`Cannot use this prompt${nodes.length > 1 ? ` for "${node}"` : ""}. ${fault}`);
     return [node, prompt];
   }));

@@ -3,7 +3,7 @@ import type { Example } from "../examples/example.ts";
 import { adopted } from "../models/adopt.ts";
 import { type ModelRecord, modelRecordSchema } from "../models/model.ts";
 import { codeOf } from "../text/code.ts";
-import { layoutSchema, type MessageLayout, shown } from "./layout.ts";
+import { layoutSchema, type MessageLayout, type PlacedLayout, shown } from "./layout.ts";
 import {
   checkNodes,
   type FunctionNode,
@@ -19,10 +19,10 @@ import type { Output } from "./outcome.ts";
 /** A node as a journal holds it: its model by name, and its function by a mark of the code. */
 export type NodeRecord =
   & { needs: readonly string[] }
-  & (Omit<ModelNode, "model"> & { model?: ModelRecord } | Omit<FunctionNode, "run"> & { code: string });
+  & (Omit<ModelNode & PlacedLayout, "model"> & { model?: ModelRecord } | Omit<FunctionNode, "run"> & { code: string });
 
 /** All of a task but its metric: plain data, from which the messages can be made again. */
-export interface Blueprint extends MessageLayout {
+export interface Blueprint extends MessageLayout, Pick<PlacedLayout, "former"> {
   /** A workflow's nodes, each after those it needs. */
   nodes?: Readonly<Record<string, NodeRecord>>;
 }
@@ -59,7 +59,9 @@ function recordOf({ needs = [], ...node }: Nodes[string]): NodeRecord {
 
 /** The nodes of a task, which is one node if it has one prompt. */
 export function nodesOf({ nodes, ...layout }: Blueprint): Readonly<Record<string, NodeRecord>> {
-  return nodes ?? { [ONLY_NODE]: { ...layout, description: undefined, needs: [] } };
+  const { former } = layout;
+  if (!nodes) return { [ONLY_NODE]: { ...layout, description: undefined, needs: [], alone: true } };
+  return former ? Object.fromEntries(Object.entries(nodes).map(([name, node]) => [name, { ...node, former }])) : nodes;
 }
 
 /** The first prompts of the tunable nodes. */

@@ -4,6 +4,7 @@ import { request } from "./layout.ts";
 import { asksModel, type ProgramNode, type Prompts } from "./nodes.ts";
 import type { Output } from "./outcome.ts";
 import { layoutUnder } from "./turns.ts";
+import { withoutMarkedReasoning } from "../models/reasoning.ts";
 
 /** Runs a program on one example, each node as soon as its needs are met, and returns every node's output. */
 export async function forward(
@@ -25,7 +26,7 @@ export async function forward(
       name,
       node.model,
     );
-    return output;
+    return node.former ? output : { ...output, text: withoutMarkedReasoning(output.text) };
   };
   for (const [name, node] of Object.entries(nodes)) started.set(name, start(name, node));
   await Promise.allSettled(started.values());

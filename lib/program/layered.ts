@@ -25,7 +25,7 @@ export function layered(task: Task, options: LayerOptions = {}): Task {
   };
   // The notes go straight after the input, so that a request for a format still comes last.
   const notes = needs.map((name) => `\n\nNotes from ${name}: {${name}}`).join("");
-  const template = output.template?.replace("{input}", `{input}${notes}`);
+  const template = output.template?.replace(/\{\{ *input *\}\}|\{input\}/, (input) => input + notes);
   return workflow({
     description,
     demonstrations,

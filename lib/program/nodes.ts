@@ -3,7 +3,7 @@ import type { Input } from "../examples/example.ts";
 import { type Model, modelSchema } from "../models/model.ts";
 import { NEAREST } from "../text/options.ts";
 import { inOrder } from "./graph.ts";
-import { layoutSchema, type MessageLayout } from "./layout.ts";
+import { layoutSchema, type MessageLayout, type PlacedLayout } from "./layout.ts";
 import { withoutTurns } from "./turns.ts";
 
 /** What a search changes: the prompt of each tunable node by name, and any turns for one under "name:turns". */
@@ -42,11 +42,13 @@ export interface FunctionNode {
 export type Nodes = Readonly<Record<string, ModelNode | FunctionNode>>;
 
 /** A node as it was declared, with what follows from that and from the examples. */
-export interface ProgramNode extends Partial<ModelNode & FunctionNode> {
+export interface ProgramNode extends Partial<ModelNode & FunctionNode & PlacedLayout> {
   kind: "tunable" | "frozen" | "function";
   needs: readonly string[];
   /** Those that its prompt must keep. */
   placeholders: readonly string[];
+  /** The spans that a rewrite must hold word for word: those of `keep`, and the seed's variables and template blocks. */
+  kept?: readonly string[];
 }
 
 const needs = z.array(z.string()).default([]).transform((names) => [...new Set(names)]);

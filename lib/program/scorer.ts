@@ -25,14 +25,14 @@ export interface ScoringSetup extends Required<Omit<ScoringOptions, "task">> {
 }
 
 /** Checks the models, and the task against its examples, before anything is spent. */
-export function setUpScoring(options: ScoringOptions, examples: readonly Example[]): ScoringSetup {
+export function setUpScoring(options: ScoringOptions, examples: readonly Example[], former?: boolean): ScoringSetup {
   const { task, model, reflector = model, seed = 0 } = options;
   for (const [name, given] of Object.entries({ model, reflector })) {
     if (typeof given?.chat !== "function") {
       throw new TypeError(`The work needs a '${name}', such as endpoint(), embedded() or defineModel() makes`);
     }
   }
-  return { program: compile(task, examples), model: adopted(model), reflector: adopted(reflector), seed };
+  return { program: compile(task, examples, former), model: adopted(model), reflector: adopted(reflector), seed };
 }
 
 /** One pass of some prompts over some examples. */

@@ -3,7 +3,7 @@ import type { Example } from "../examples/example.ts";
 import { asMetric, type Metric, type MetricFunction } from "../metrics/metric.ts";
 import { NEAREST } from "../text/options.ts";
 import { type Blueprint, blueprintOf, type NodeRecord, nodesOf, seedOf } from "./blueprint.ts";
-import { layoutSchema, type MessageLayout, namedFields, promptFields } from "./layout.ts";
+import { layoutSchema, type MessageLayout, namedFields, type PlacedLayout, promptFields } from "./layout.ts";
 import {
   asksModel,
   type FunctionInput,
@@ -13,7 +13,9 @@ import {
   type ProgramNode,
   type Prompts,
 } from "./nodes.ts";
-import { fields } from "./placeholders.ts";
+import { askedSpans, templateSpans } from "./kept.ts";
+import { resolve, valuesOf } from "./placeholders.ts";
+import { underFormerRules } from "../metrics/rules.ts";
 
 /** A prompt to improve, and the way to score it. */
 export interface Task extends MessageLayout {
@@ -36,13 +38,16 @@ const SHARED = ["description", "demonstrations"];
 
 const taskSchema = layoutSchema.safeExtend({ metric: z.unknown().optional(), nodes: z.unknown().optional() });
 
-/** Checks a task against its examples before anything is spent, and makes it a program, of one node or more. */
-export function compile(task: Task, examples: readonly Example[]): Program {
+/**
+ * Checks a task against its examples before anything is spent, and makes it a program, of one node or more. Under the
+ * `former` rules, it sends and scores as version 0.1.0 did.
+ */
+export function compile(task: Task, examples: readonly Example[], former?: boolean): Program {
   const { data, error } = taskSchema.safeParse(task, NEAREST);
   if (error) throw new TypeError(`The task is not valid:\n${z.prettifyError(error)}`);
   const { metric: _, nodes: __, ...own } = data;
   const declared = task.nodes;
-  const layout = { ...own, ...declared && blueprintOf(declared) } as Blueprint;
+  const layout = { ...own, ...declared && blueprintOf(declared), ...former && { former } } as Blueprint;
   const stray = declared &&
     Object.entries(own).find(([key, value]) =>
       key === "prompt" ? value !== layout.prompt : !SHARED.includes(key) && value !== undefined
@@ -54,12 +59,17 @@ export function compile(task: Task, examples: readonly Example[]): Program {
       const run = (given: FunctionInput) => (declared![name] as FunctionNode).run(given);
       return [name, { ...record, kind: "function", placeholders: [], run }];
     }
-    const placeholders = checkFields(declared ? `Node "${name}"` : "The task", record, examples);
+    const owner = declared ? `Node "${name}"` : "The task";
+    const placeholders = checkFields(owner, record, examples);
+    const keep = askedSpans(owner, record.prompt, record.keep);
+    const kept = [...new Set([...keep, ...former ? [] : templateSpans(record.prompt, placeholders)])];
     const model = (declared?.[name] as ModelNode | undefined)?.model;
     const { demonstrations = own.demonstrations } = record;
-    return [name, { ...record, kind: record.frozen ? "frozen" : "tunable", placeholders, model, demonstrations }];
+    const kind = record.frozen ? "frozen" : "tunable";
+    return [name, { ...record, kind, placeholders, keep, kept, model, demonstrations }];
   });
-  return { layout, nodes: Object.fromEntries(nodes), seed: seedOf(layout), metric: asMetric(task.metric) };
+  const metric = former ? underFormerRules(asMetric(task.metric)) : asMetric(task.metric);
+  return { layout, nodes: Object.fromEntries(nodes), seed: seedOf(layout), metric };
 }
 
 /** The model calls that scoring one example takes. */
@@ -68,13 +78,13 @@ export function callsPerExample({ nodes, metric }: Program): number {
 }
 
 /** Checks that every example can fill a node's placeholders, and gives those of its prompt. */
-function checkFields(owner: string, node: NodeRecord & MessageLayout, examples: readonly Example[]): string[] {
+function checkFields(owner: string, node: NodeRecord & PlacedLayout, examples: readonly Example[]): string[] {
   const outputs = Object.fromEntries(node.needs.map((need) => [need, ""]));
   const first = { ...examples[0], outputs };
   const needed = namedFields(node, first);
   for (const example of examples) {
-    const known = fields({ ...example, outputs });
-    const unknown = needed.find((name) => !known.has(name));
+    const known = valuesOf({ ...example, outputs });
+    const unknown = needed.find((name) => !resolve(name, known, node.former));
     if (unknown) {
       const choices = [...known.keys()].map((name) => `{${name}}`).join(", ");
       throw new Error(`${owner} has {${unknown}}, which example ${example.id} lacks. It has ${choices}.`);

@@ -1,7 +1,7 @@
 // The example turns that a search chose for a node. They are one more text of the candidate, with a line of JSON for
 // each, so they are compared, stored and shown as its prompts are.
 import type { Input } from "../examples/example.ts";
-import type { MessageLayout } from "./layout.ts";
+import type { PlacedLayout } from "./layout.ts";
 
 type Texts = Readonly<Record<string, string>>;
 
@@ -37,6 +37,6 @@ export function turnCount(prompts: Texts): number {
 }
 
 /** A node's layout under a candidate, whose turns follow the task's own. */
-export function layoutUnder(layout: MessageLayout, prompts: Texts, node: string): MessageLayout {
+export function layoutUnder(layout: PlacedLayout, prompts: Texts, node: string): PlacedLayout {
   return { ...layout, turns: [...layout.turns ?? [], ...turnsOf(prompts, node)] };
 }

@@ -1,10 +1,12 @@
 import { type ChatRequest, isLostCall, type Message, ModelError, type Reply, roughTokens } from "../models/model.ts";
-import { type Brief, objection } from "./brief.ts";
+import { type Brief, rewriteObjection } from "./brief.ts";
 import { copiedSpans } from "./copies.ts";
 import { type Case, fit, type Observation } from "./evidence.ts";
 import type { Reflection, Reflector } from "./reflector.ts";
 import { readRewrite } from "./reply.ts";
-import { FENCE_REMINDER, type Form, judgeMessages } from "./templates.ts";
+import { FENCE_REMINDER, type Form, judgeMessages, ONE_BLOCK } from "./templates.ts";
+import { wordCount } from "../text/words.ts";
+import { restored } from "./restore.ts";
 
 /** One question for the reflector. */
 export interface ReflectorRequest {
@@ -26,22 +28,36 @@ export interface Rewrite {
   lost?: ModelError;
 }
 
-/** Asks for a better prompt, and once more if the reply lacks its fence. */
+/** A prompt of fewer words than this is short, whatever the limit on the reply. */
+export const LONG = 300;
+
+/**
+ * Asks for a better prompt. It asks once more if the reply lacks its fence, or if it writes out a long prompt and is cut
+ * off: that prompt's length is then added to the limit.
+ */
 export async function rewrite(request: ReflectorRequest, form: Form): Promise<Rewrite> {
   const { reflector, node, brief, evidence, temperature, maxTokens, labels } = request;
   const record: Reflection = { purpose: "rewrite", node, evidence: [], messages: [] };
-  const settings = { temperature, maxTokens, format: { fenced: true } } as const;
+  const settings = { temperature, maxTokens, format: { fenced: true } as const };
+  const length = roughTokens(brief.prompt);
+  const isLong = wordCount(brief.prompt) > LONG && length > 0.8 * maxTokens;
+  const ask = () => open({ ...request, ...settings }, record, settings, (cases) => form.messages(brief, cases, isLong));
   try {
-    let reading = readRewrite(await open(request, record, settings, (cases) => form.messages(brief, cases)));
+    let reply = await ask();
+    if (reply.finish === "length" && isLong && 2 * (length + maxTokens) <= (reflector.contextTokens ?? Infinity)) {
+      settings.maxTokens += length;
+      reply = await ask();
+    }
+    let reading = readRewrite(reply, brief.prompt);
     if ("unfenced" in reading) {
-      record.messages.push({ role: "user", content: FENCE_REMINDER });
+      record.messages.push({ role: "user", content: reading.several ? ONE_BLOCK : FENCE_REMINDER });
       const again = await reflector.ask({ ...settings, messages: [...record.messages] }, ...labels);
       record.messages.push({ role: "assistant", content: again.text });
-      reading = readRewrite(again);
+      reading = readRewrite(again, brief.prompt);
     }
     if (reading.prompt === undefined) return { record: { ...record, failure: reading.failure } };
-    const prompt = form.apply(brief.prompt, reading.prompt);
-    const failure = objection(prompt, brief);
+    const prompt = restored(form.apply(brief, reading.prompt), brief);
+    const failure = rewriteObjection(prompt, brief);
     if (failure) return { record: { ...record, failure } };
     const copies = copiedSpans(prompt, evidence.map(({ example }) => example), brief.prompt);
     return { record: { ...record, copies }, prompt };

@@ -1,6 +1,7 @@
 import type { Message } from "../models/model.ts";
 import { wordCount } from "../text/words.ts";
-import type { Brief } from "./brief.ts";
+import { type Brief, constraints, languageDemand } from "./brief.ts";
+import { applyEditBlock, EDIT_FORM } from "./edits.ts";
 import type { Case } from "./evidence.ts";
 
 const METHOD = "Set down the method that the cases point to: the steps in order, what to check before answering, " +
@@ -22,25 +23,33 @@ export const templates = {
 /** The reminder for a reflector that left out the fence. */
 export const FENCE_REMINDER = "Send all of that text again, with no comment, between two lines of ```.";
 
+/** The reminder for one that sent several blocks, of which none was plainly the instruction. */
+export const ONE_BLOCK = "Send the new instruction again, alone and with no comment, between two lines of `````.";
+
 /** A way to ask for a new prompt, and to make one from the reflector's fenced block. */
 export interface Form {
-  messages(brief: Brief, cases: readonly Case[]): Message[];
-  apply(parent: string, block: string): string;
+  /** A prompt that `isLong` cannot be written out within the limit on the reply. */
+  messages(brief: Brief, cases: readonly Case[], isLong?: boolean): Message[];
+  apply(brief: Brief, block: string): string;
 }
 
-/** The reflector writes the whole prompt. What the children of one parent share comes first, for a prefix cache. */
+/**
+ * The reflector writes the whole prompt, or edits if that would not fit in its reply. What the children of one parent
+ * share comes first, for a prefix cache.
+ */
 export function wholePrompt(template: string): Form {
   return {
-    messages(brief, cases) {
-      const names = brief.placeholders.map((name) => `{${name}}`).join(", ");
+    messages(brief, cases, isLong) {
+      const { maxWords } = brief;
       const demands = [
-        "Reply with the complete new instruction between two lines of ```.",
-        names && `It must keep ${names}, where the input is filled in, and add no other placeholder.`,
-        brief.maxWords && `Use at most ${brief.maxWords} words.`,
+        ...isLong ? [] : ["Reply with the complete new instruction between two lines of ```."],
+        ...constraints(brief),
+        ...maxWords ? [isLong ? `It must come within ${maxWords} words.` : `Use at most ${maxWords} words.`] : [],
+        ...isLong ? [`Reply with a few edits of these kinds, between two lines of \`\`\`:\n${EDIT_FORM}`] : [],
       ];
-      return [user(...situation(brief, cases), template, demands.filter(Boolean).join(" "))];
+      return [user(...situation(brief, cases), template, demands.join(" "))];
     },
-    apply: (_, block) => block,
+    apply: (brief, block) => applyEditBlock(brief, block).prompt,
   };
 }
 
@@ -73,11 +82,11 @@ export const addedRules: Form = {
       question(
         description ?? prompt,
         distinct.map((c) => [c.input, c.correct ? `The right answer is "${c.output}".` : c.feedback]),
-        RULES + cap,
+        [RULES + cap, ...languageDemand({ prompt })].join(" "),
       ),
     ];
   },
-  apply(parent, block) {
+  apply({ prompt: parent }, block) {
     const rules = new Set(block.split("\n").map((rule) => rule.trim())).difference(
       new Set(["", ...parent.split("\n")]),
     );

@@ -15,7 +15,7 @@ const PLAIN = 4;
 /** What to do about each cause. */
 const REMEDIES: [RegExp, string][] = [
   [/cut off/, "Give the optimizer a higher 'maxTokens' (--reflector-max-tokens), which covers reasoning too"],
-  [/words/, "Give the optimizer a higher 'maxWords'"],
+  [/words, and the cap|cap on words/, "Give the optimizer a higher 'maxWords' (--max-words)"],
   [/context|too long/i, "Use a model with a longer context, or shorter examples"],
   [/answered \d{3}/, "Mend what the server objects to"],
   [/./, "Use another reflector"],

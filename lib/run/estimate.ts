@@ -3,7 +3,7 @@ import { inputText, targetText } from "../examples/example.ts";
 import { type Budget, withMargin } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
-import type { PlannedWork } from "../optimizers/optimizer.ts";
+import type { Plan, PlannedWork } from "../optimizers/optimizer.ts";
 import { request } from "../program/layout.ts";
 import { asksModel } from "../program/nodes.ts";
 import { isScored, outputText } from "../program/outcome.ts";
@@ -34,12 +34,21 @@ const REWRITE = 300;
 /** The guess at the output of a node before the last, until the seed has been scored. */
 const HIDDEN = 200;
 
+/** What the optimizer says of its work on these examples. */
+export function planOf({ optimizer, data, program: { nodes: parts, seed } }: Setup): Plan {
+  const nodes = Object.keys(seed).length;
+  return optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
+}
+
 /** The cost of finishing and testing a run, without sending anything. Retries and cache hits are not counted. */
-export function estimate(setup: Setup, { history, spent }: Journal, tested: boolean): Estimate {
+export function estimate(
+  setup: Setup,
+  { history, spent }: Pick<Journal, "history" | "spent">,
+  tested: boolean,
+): Estimate {
   const { data, optimizer, program, model, reflector, budget, test: { passes, rescore } } = setup;
   const { nodes: parts, seed: prompts } = program;
-  const nodes = Object.keys(prompts).length;
-  const plan = optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
+  const plan = planOf(setup);
   const seed = history.steps.length === 0 ? data.calibration.length : 0;
   const used = seed + history.evaluations;
   const stepsOf = ({ evaluations }: PlannedWork) => {

@@ -23,7 +23,7 @@ export interface Inheritance {
 export function forkSetup(parent: Setup, options: ForkOptions): Setup {
   checkOptions("fork()", options, ["at", "optimizer", "reflector", "budget", "seed"]);
   const { optimizer, reflector, budget, seed } = { ...parent, ...options };
-  return setUp({ ...parent, optimizer, reflector, budget, seed }, parent.cache);
+  return setUp({ ...parent, optimizer, reflector, budget, seed }, parent.cache, { former: parent.begun.former });
 }
 
 /** The steps of the run in `parent` up to an iteration, and all its looks at the test set. */

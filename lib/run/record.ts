@@ -7,7 +7,7 @@ import { request } from "../program/layout.ts";
 import { layoutUnder, withoutTurns } from "../program/turns.ts";
 import type { Journal } from "../store/journal.ts";
 import { readNotices } from "../store/notices.ts";
-import type { RunHeader, TestRecord } from "../store/schema.ts";
+import { type RunHeader, taskOf, type TestRecord } from "../store/schema.ts";
 import {
   type Ablation,
   type Attribution,
@@ -22,6 +22,7 @@ import { hasTried, wasteNotice } from "./barren.ts";
 import { candidatesOf, type RunCandidate } from "./candidates.ts";
 import type { Screen } from "./screen.ts";
 import { seedSentence } from "./verdict/words.ts";
+import { lengthNotice } from "./length.ts";
 
 /** How the reflector's rewrites fared. */
 export interface ProposalCounts {
@@ -138,7 +139,8 @@ export class RunRecord {
 
   /** What bears on the result, from the whole life of the run: a cap that ended the search, or a server's habits. */
   get caveats(): string[] {
-    return [...readNotices(this.folder, this.iterations), ...wasteNotice(this.journal.history)];
+    const { header, history } = this.journal;
+    return [...readNotices(this.folder, this.iterations), ...wasteNotice(history), ...lengthNotice(header, history)];
   }
 
   /** A stored verdict, in the light of the search as it stands now. */
@@ -180,7 +182,7 @@ export class RunRecord {
   messages(input: Input, options: string | MessageOptions = {}): Message[] {
     if (typeof options === "string") return this.messages(input, { prompt: options });
     checkOptions("messages()", options, ["node", "prompt", "outputs"]);
-    const nodes = nodesOf(this.settings.task);
+    const nodes = nodesOf(taskOf(this.settings));
     const calls = Object.keys(nodes).filter((name) => "prompt" in nodes[name]);
     const { node = calls.at(-1)!, prompt, outputs: known } = options;
     const layout = nodes[node];

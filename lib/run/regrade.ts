@@ -6,7 +6,7 @@ import { checkSame, isSameSetting } from "./reopen.ts";
 import { countLook } from "./verdict/looks.ts";
 
 /**
- * Begins a run again, if its metric and nothing else has changed, and gives what to tell the user. A search's choices
+ * Begins a run again, if its metric or its rules and nothing else have changed, and gives what to tell the user. A search's choices
  * follow from its scores, so it is made anew. As far as they are the same, all its replies come from the cache.
  */
 export function regrade(
@@ -16,8 +16,9 @@ export function regrade(
   inherited?: readonly Entry[],
 ): string[] {
   const { folder, header: stored, history, tests } = journal;
-  if (isSameSetting(stored.metric, header.metric)) return [];
-  checkSame(folder, { ...stored, metric: header.metric }, header);
+  const isSameMetric = isSameSetting(stored.metric, header.metric);
+  if (isSameMetric && stored.rules === header.rules) return [];
+  checkSame(folder, { ...stored, metric: header.metric, rules: header.rules }, header);
   const cache = new ReplyCache(cacheFile);
   try {
     countLook(cache, stored.data.test, tests);
@@ -28,6 +29,9 @@ export function regrade(
   const edits = history.steps.filter(({ kind }) => kind === "edit").length;
   const unmade = edits > 0 ? ` That has ${counted(edits, "prompt")} from propose() or prune(), to be made again.` : "";
   return [
-    `The metric has changed, so the run began again from its stored replies. The earlier run is in ${kept}.${unmade}`,
+    `${
+      isSameMetric ? "The rules of scoring have" : "The metric has"
+    } changed, so the run began again from its stored ` +
+    `replies. The earlier run is in ${kept}.${unmade}`,
   ];
 }

@@ -2,6 +2,7 @@ import { type Example, SPLITS } from "../examples/example.ts";
 import type { RunHeader } from "../store/schema.ts";
 import { readMark } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
+import { isRecord } from "../text/json.ts";
 
 const REGRADE = "To score its stored replies again with this metric, give openRun() `regrade: true`, or the command " +
   "--regrade. Or else use a new folder.";
@@ -23,8 +24,8 @@ export function checkSame(folder: string, stored: RunHeader, given: RunHeader): 
       `The run in ${folder} is a recording without its examples: loadRun() reads it, but it cannot go on.`,
     );
   }
-  const settings = ({ task, metric, optimizer, model, reflector, seed }: RunHeader) => {
-    return { task, seed, metric, optimizer, model: model.identity, reflector: reflector.identity };
+  const settings = ({ task, rules, metric, optimizer, model, reflector, seed }: RunHeader) => {
+    return { task, rules, seed, metric, optimizer, model: model.identity, reflector: reflector.identity };
   };
   const differing = differences(settings(stored), settings(given), []);
   const changes = [
@@ -71,10 +72,6 @@ function differences(was: unknown, now: unknown, path: string[]): Change[] {
     return Object.keys({ ...was, ...now }).flatMap((key) => differences(was[key], now[key], [...path, key]));
   }
   return [{ name: path.filter((key) => key !== "settings").join("."), was, now }];
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function dataChange(name: string, was: readonly Example[], now: readonly Example[]): string | undefined {

@@ -20,6 +20,11 @@ import { inSession } from "./session.ts";
 import { checkTest, headerOf, type Setup, type TestOptions } from "./setup.ts";
 import { Stepper } from "./stepper.ts";
 import { Tester } from "./tester.ts";
+import { checkOptions } from "../text/options.ts";
+import { type DiagnoseOptions, type Diagnosis, diagnosis } from "./diagnose.ts";
+import { inWords, type Oddity } from "./diagnosis/oddity.ts";
+import { promptOddities } from "./diagnosis/prompt.ts";
+import { lengthNotice } from "./length.ts";
 
 /** How a stretch of work is done. */
 interface WorkMode {
@@ -37,6 +42,12 @@ export interface TestConsent {
   unfinished?: boolean;
 }
 
+/** The oddities that change what a gain means, and so go with the verdict. */
+const LASTING: readonly Oddity["kind"][] = ["unfilled", "unsent", "conflicts", "format", "cut off", "unseen labels"];
+
+const REREAD = "The run goes on with the examples that it stored. The version that began it read their file " +
+  "differently, so any change to the file since then is not seen. A new folder takes the file as it reads today.";
+
 /** An optimization that can be stepped through. All that it does is in its folder, so it can be dropped at any time. */
 export class SearchRun extends RunRecord {
   /** Why `finish()` last stopped: the iterations were spent, the optimizer was done, or this cap was reached. */
@@ -46,8 +57,10 @@ export class SearchRun extends RunRecord {
   readonly #setup: Setup;
   readonly #listeners = new Set<(event: RunEvent) => unknown>();
 
-  /** What was found on reopening, to be told when work begins. */
+  /** What was found on opening, to be told when work begins. */
   readonly #doubts: readonly string[];
+  /** What is odd about the prompt. It is told then too, unless a diagnosis is to show it. */
+  #oddities: readonly string[];
 
   /** The ways of searching that failed when they were last tried. */
   readonly #brokenOff = new Set<"step()" | "finish()">();
@@ -59,7 +72,9 @@ export class SearchRun extends RunRecord {
     const forkedAt = fork && (fork.asked ?? this.journal.header.forkedAt ?? fork.iteration);
     const given = { ...header, forkedAt };
     const regraded = setup.regrade ? regrade(this.journal, given, setup.cache, fork?.entries) : [];
-    this.#doubts = [...regraded, ...checkSame(folder, this.journal.header, given)];
+    const doubts = checkSame(folder, this.journal.header, given);
+    this.#doubts = [...regraded, ...doubts, ...setup.begun.data ? [REREAD] : []];
+    this.#oddities = promptOddities(setup).map(inWords);
     this.#setup = setup;
   }
 
@@ -67,6 +82,24 @@ export class SearchRun extends RunRecord {
   estimate(): Estimate {
     const result = estimate(this.#setup, this.journal, this.verdict !== undefined);
     return this.screen.present(result, { kind: "estimate", estimate: result });
+  }
+
+  /** Scores a few examples, and says what is odd. The search pays for none of them again. */
+  async diagnose(options: DiagnoseOptions = {}): Promise<Diagnosis> {
+    checkOptions("diagnose()", options, ["examples"]);
+    const { examples = 20 } = options;
+    if (!Number.isInteger(examples) || examples < 0) {
+      throw new RangeError(`'examples' must be a whole number: received ${examples}`);
+    }
+    this.#oddities = [];
+    const found = await this.work({ searching: true }, async (stepper) => {
+      const made = diagnosis(this.#setup, examples > 0 ? await stepper.sample(examples) : undefined);
+      for (const oddity of made.oddities.filter(({ kind }) => LASTING.includes(kind))) {
+        storeNotice(this.folder, { message: inWords(oddity) });
+      }
+      return made;
+    });
+    return this.screen.present(found, { kind: "diagnosis", diagnosis: found });
   }
 
   /** Scores the seed prompt on the calibration set. The first step does so anyway. */
@@ -111,6 +144,9 @@ export class SearchRun extends RunRecord {
           `test under the cap of ${error.limit} ${error.cap}. A higher cap goes on from here.`;
         this.#emit({ kind: "notice", message }, this.iterations);
         return error.cap;
+      } finally {
+        const { header, history } = this.journal;
+        for (const message of lengthNotice(header, history)) this.#emit({ kind: "notice", message, passing: true });
       }
     });
     this.#brokenOff.clear();
@@ -207,7 +243,7 @@ export class SearchRun extends RunRecord {
       const unlisten = this.on((event) => view.hear(event));
       const watch = { signal: view.signal, hear, close: () => view.close() };
       return await inSession({ meter, cache, keptCalls, signal, watch }, (session) => {
-        for (const message of this.#doubts) session.notify(message);
+        for (const message of [...this.#doubts, ...this.#oddities]) session.notify(message);
         const stepper = new Stepper(this.#setup, journal, session, hear);
         return job(stepper, new Tester(this.#setup, journal, session));
       }).finally(unlisten);

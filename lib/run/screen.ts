@@ -6,6 +6,7 @@ import type { Verdict } from "../store/verdict.ts";
 import type { RunCandidate } from "./candidates.ts";
 import type { Estimate } from "./estimate.ts";
 import type { Watch } from "./events.ts";
+import type { Diagnosis } from "./diagnose.ts";
 
 /** Something that a cell can end in. */
 export type Shown<Run> =
@@ -13,6 +14,7 @@ export type Shown<Run> =
   | { kind: "step"; step: Step; run: Run }
   | { kind: "candidate"; candidate: RunCandidate; run: Run }
   | { kind: "verdict"; verdict: Verdict }
+  | { kind: "diagnosis"; diagnosis: Diagnosis }
   | { kind: "estimate"; estimate: Estimate }
   | { kind: "scores"; scores: Scores; examples: readonly Example[] };
 

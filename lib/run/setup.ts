@@ -7,8 +7,10 @@ import type { Optimizer } from "../optimizers/optimizer.ts";
 import { presetFor } from "../optimizers/parts/presets.ts";
 import { raceSearch } from "../optimizers/race.ts";
 import { type ScoringOptions, type ScoringSetup, setUpScoring } from "../program/scorer.ts";
-import { FORMAT, type RunHeader } from "../store/schema.ts";
+import { FORMAT, RULES, type RunHeader } from "../store/schema.ts";
 import { checkOptions } from "../text/options.ts";
+import { wasReadAnew } from "../examples/reading.ts";
+import { digest } from "../text/digest.ts";
 
 /** How the test set is scored. */
 export interface TestOptions {
@@ -67,16 +69,35 @@ export const RUN_OPTIONS = [
 /** The options, checked and complete. */
 export interface Setup extends ScoringSetup, Required<Omit<RunOptions, "signal">>, Pick<RunOptions, "signal"> {
   test: Required<TestOptions>;
+  begun: Begun;
   /** The study that the run is one of, if other `runs` of it have the same test set. */
   study?: { name: string; runs: number };
 }
 
-/** Checks a run's options before anything is written or spent. `begunWith` names the optimizer of a stored run. */
-export function setUp(options: RunOptions, defaultCache: string, begunWith?: string): Setup {
+/** What a stored run decides for itself when it is opened again. */
+export interface Begun {
+  /** The name of its optimizer. */
+  optimizer?: string;
+  /** It keeps the rules of version 0.1.0. */
+  former?: boolean;
+  /** Its own examples, if the ones that are given differ only because their file is now read better. */
+  data?: Splits;
+}
+
+/** What the run with this header decides, if there is one. To be regraded is to give up its rules. */
+export function begunAs(stored: RunHeader | undefined, { data, regrade }: Pick<RunOptions, "data" | "regrade">): Begun {
+  const former = stored && !stored.rules && !regrade;
+  const isReread = stored && !stored.rules && SPLITS.some((name) => data?.[name]?.some?.(wasReadAnew)) &&
+    digest(checkSplits(data)) !== digest(stored.data);
+  return { optimizer: stored?.optimizer.name, former, data: isReread ? stored.data : undefined };
+}
+
+/** Checks a run's options before anything is written or spent. */
+export function setUp(options: RunOptions, defaultCache: string, begun: Begun = {}): Setup {
   const { task, budget = {}, cache = defaultCache, signal, regrade = false } = options;
-  const data = checkSplits(options.data);
-  const scoring = setUpScoring(options, SPLITS.flatMap((name) => data[name]));
-  const search = begunWith === "race" ? raceSearch : jointSearch;
+  const data = checkSplits(begun.data ?? options.data);
+  const scoring = setUpScoring(options, SPLITS.flatMap((name) => data[name]), begun.former);
+  const search = begun.optimizer === "race" ? raceSearch : jointSearch;
   const { optimizer = search({ preset: presetFor(scoring.reflector) }) } = options;
   if (typeof optimizer?.step !== "function") {
     throw new TypeError("An 'optimizer' must be one such as paretoSearch(), or one that defineOptimizer() makes");
@@ -85,14 +106,17 @@ export function setUp(options: RunOptions, defaultCache: string, begunWith?: str
     throw new RangeError(`'seed' must be a whole number: received ${scoring.seed}`);
   }
   checkBudget(budget);
-  return { ...scoring, task, data, optimizer, budget, cache, signal, regrade, test: checkTest(options.test ?? {}) };
+  const test = checkTest(options.test ?? {});
+  return { ...scoring, task, data, optimizer, budget, cache, signal, regrade, test, begun };
 }
 
 /** The first line of the run's journal. */
 export function headerOf({ program: { layout, metric }, optimizer, model, reflector, seed, data }: Setup): RunHeader {
+  const { former, ...task } = layout;
   const settings = concealed({
     format: FORMAT as typeof FORMAT,
-    task: layout,
+    ...!former && { rules: RULES as typeof RULES },
+    task,
     metric: { name: metric.name, settings: metric.settings },
     optimizer: { name: optimizer.name, settings: optimizer.settings },
     model: { name: model.name, identity: model.identity },

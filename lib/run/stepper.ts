@@ -16,6 +16,8 @@ import { digest } from "../text/digest.ts";
 import type { RunEvent } from "./events.ts";
 import type { Setup } from "./setup.ts";
 import type { History } from "../optimizers/history.ts";
+import { withoutMarkedReasoning } from "../models/reasoning.ts";
+import { type Scores, scoresOf } from "../program/outcome.ts";
 
 /** Makes the steps of a journal, in one stretch of work. */
 export class Stepper {
@@ -46,6 +48,15 @@ export class Stepper {
       );
     }
     return this.append({ kind: "seed", iteration: 0, ...step, evaluations: [scores] });
+  }
+
+  /** The seed's scores on its first calibration examples. Its calibration finds those replies in the cache. */
+  async sample(count: number): Promise<Scores> {
+    const { program: { seed, metric }, data, optimizer } = this.setup;
+    const known = this.journal.history.steps[0]?.evaluations[0].outcomes;
+    if (known) return scoresOf(known.slice(0, count), metric);
+    const pass = { label: "Trying the seed prompt", draw: ["calibration"], chances: optimizer.usesChances };
+    return await this.scorer.score(seed, data.calibration.slice(0, count), pass);
   }
 
   /** One iteration of the optimizer. */
@@ -86,7 +97,7 @@ export class Stepper {
           const draw = [seed, "reflector", ...labels].join("/");
           const reply = await this.session.ask(reflector, request, draw).finally(() => tick("done"));
           count(this.#cost, "reflector", reply.usage);
-          return reply;
+          return { ...reply, text: withoutMarkedReasoning(reply.text) };
         },
       },
       evaluate: async ({ id, prompts }, examples, ...labels) => {

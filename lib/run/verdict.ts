@@ -33,7 +33,7 @@ export function verdict(results: TestResults): Verdict {
   const interval = !isSeed ? found.interval : isUsable ? { low: 0, high: 0, p: 1 } : undefined;
   const bounds = isSeed && gain !== 0 ? undefined : interval; // A seed that was scored again differs only by noise.
 
-  const labels = metric.aggregate ? undefined : recallsOf(pairs);
+  const labels = metric.aggregate && !metric.majorityScore ? undefined : recallsOf(pairs);
   const byInterval = findingOf(interval, isSeed);
   const isGuessing = byInterval === "gain" && labels !== undefined && !beatsGuessing(labels);
   const power = byInterval === "no evidence" ? powerOf(found.strict, level) : undefined;
@@ -61,7 +61,7 @@ export function verdict(results: TestResults): Verdict {
     adverse: flipped(pairs, true),
     beneficial: flipped(pairs, false),
     labels,
-    majority: labels && labels[0].n / n,
+    majority: labels && (metric.majorityScore?.(labels[0].n / n, labels.length) ?? labels[0].n / n),
     detectable: power?.detectable,
     examplesNeeded: power?.examplesNeeded,
   } as const;

@@ -46,7 +46,7 @@ export class Journal {
 
   /** What the run in a folder is made of, if there is one. */
   static headerIn(folder: string): RunHeader | undefined {
-    return existsSync(new Journal(folder).#file) ? Journal.read(folder).header : undefined;
+    return readLines(new Journal(folder).#file, parseHeader, false, 1).at(0);
   }
 
   /** The journal that is in a folder, which is begun with these lines if there is none. */

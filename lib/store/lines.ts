@@ -9,7 +9,12 @@ const LINE_FEED = 10;
  * The records of a JSON Lines file that is only ever appended to. A last line that a crash left unfinished is
  * passed over, and with `repair` removed. Any other damage is an error.
  */
-export function readLines<T>(file: string, parse: (value: unknown, index: number) => T, repair = false): T[] {
+export function readLines<T>(
+  file: string,
+  parse: (value: unknown, index: number) => T,
+  repair: boolean = false,
+  most: number = Infinity,
+): T[] {
   if (!existsSync(file)) return [];
   const bytes = readFileSync(file);
   const records: T[] = [];
@@ -21,6 +26,7 @@ export function readLines<T>(file: string, parse: (value: unknown, index: number
     } catch (cause) {
       throw new Error(`Cannot read line ${records.length + 1} of ${file}: ${reasonOf(cause)}`, { cause });
     }
+    if (records.length === most) return records;
     start = end + 1;
   }
   if (repair && start < bytes.length) truncateSync(file, start);

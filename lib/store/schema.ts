@@ -2,7 +2,7 @@ import { z } from "zod";
 import { exampleSchema, type Splits } from "../examples/example.ts";
 import { modelRecordSchema } from "../models/model.ts";
 import { type Step, stepSchema } from "../optimizers/step.ts";
-import { blueprintSchema } from "../program/blueprint.ts";
+import { type Blueprint, blueprintSchema } from "../program/blueprint.ts";
 import { costSchema } from "../program/cost.ts";
 import { promptsSchema } from "../program/nodes.ts";
 import { outcomeSchema } from "../program/outcome.ts";
@@ -11,12 +11,17 @@ import { verdictSchema } from "./verdict.ts";
 /** The version of the journal's format. */
 export const FORMAT = 1;
 
+/** The number of today's rules for making messages and scoring replies. */
+export const RULES = 2;
+
 const named = z.object({ name: z.string(), settings: z.unknown().optional() });
 const examples = z.array(exampleSchema);
 const splitsSchema: z.ZodType<Splits> = z.object({ train: examples, calibration: examples, test: examples });
 
 const headerSchema = z.object({
   format: z.literal(FORMAT),
+  /** The rules that it sends and scores by. Those of version 0.1.0 have no number. */
+  rules: z.literal(RULES).optional(),
   task: blueprintSchema,
   metric: named,
   optimizer: named,
@@ -52,6 +57,11 @@ export type TestRecord = z.infer<typeof testSchema>;
 
 /** A line after the first. */
 export type Entry = Step | TestRecord;
+
+/** A stored task, under the rules that its run was begun with. */
+export function taskOf({ task, rules }: Pick<RunHeader, "task" | "rules">): Blueprint {
+  return rules ? task : { ...task, former: true };
+}
 
 /** Checks the first line. */
 export function parseHeader(value: unknown): RunHeader {

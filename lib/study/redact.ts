@@ -15,7 +15,7 @@ const WITHHELD = "Withheld, as it may quote an example.";
  * stays is named, so that a new one is left out until it is known to be safe.
  */
 export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
-  const { format, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
+  const { format, rules, task, metric, optimizer, model, reflector, seed, forkedAt } = run.settings;
   const mask = maskingOf(run);
   const masked = (prompts: Prompts): Prompts =>
     Object.entries(withoutTurns(prompts)).reduce((earlier, [node, prompt]) => {
@@ -31,6 +31,7 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
   );
   const header: RunHeader = {
     format,
+    rules,
     optimizer,
     seed,
     forkedAt,

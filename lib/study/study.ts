@@ -4,7 +4,7 @@ import { Run } from "../ablation/run.ts";
 import { SearchFailed } from "../run/barren.ts";
 import { type Estimate, estimate, type EstimateRange } from "../run/estimate.ts";
 import type { Watch } from "../run/events.ts";
-import { headerOf, type Setup, setUp } from "../run/setup.ts";
+import { begunAs, headerOf, type Setup, setUp } from "../run/setup.ts";
 import { isSameSet, rowsOf } from "../run/verdict/looks.ts";
 import { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
@@ -28,8 +28,14 @@ export class Study extends StudyRecord {
   /** Starts a study in a folder, or resumes the one that is there. Every run is checked before any is written. */
   constructor(folder: string, options: StudyOptions, screen: StudyScreen) {
     const shown: { watch?: Watch } = {};
-    const planned = grid(options).map(({ cell, options }) => {
-      return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"))) };
+    const cells = grid(options).map(({ cell, options }) => {
+      return { cell, options, begun: begunAs(Journal.headerIn(join(folder, placeOf(cell))), options) };
+    });
+    // Runs are compared with each other, so one that is added takes the rules and the examples of those that are there.
+    const former = cells.some(({ begun }) => begun.former);
+    const planned = cells.map(({ cell, options }) => {
+      const data = cells.find((other) => other.cell.task === cell.task && other.begun.data)?.begun.data;
+      return { cell, setup: naming(cell, () => setUp(options, join(folder, "replies.sqlite"), { former, data })) };
     });
     const name = digest(planned.map(({ setup }) => ({ ...headerOf(setup), data: undefined }))).slice(0, 16);
     const sharing = runsSharing(options, planned.length);

@@ -11,3 +11,18 @@ export function isJson(value: unknown): boolean {
   const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(value));
   return isPlain && Object.values(value).every((field) => field === undefined || isJson(field));
 }
+
+/** The object or list that a text spells in JSON, if it does. */
+export function structureIn(text: unknown): object | undefined {
+  if (typeof text !== "string" || !/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined; // It is text that only begins like JSON.
+  }
+}
+
+/** Whether a value has named fields. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

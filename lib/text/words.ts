@@ -5,7 +5,8 @@ export interface Word {
   end: number;
 }
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** A letter of a script that has no spaces between its words. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
@@ -27,7 +28,14 @@ export function phraseFinder(text: string): (phrase: string) => boolean {
   return (phrase) => whole.includes(plain(phrase));
 }
 
-/** The length of a prompt. */
+/** The length of a prompt: the stretches between its spaces, or a dictionary's words in a script that has none. */
 export function wordCount(text: string): number {
-  return text.split(/\s+/).filter(Boolean).length;
+  const stretches = text.split(/\s+/).filter(Boolean);
+  return stretches.reduce((count, stretch) => count + (UNSPACED.test(stretch) ? wordsOf(stretch).length : 1), 0);
+}
+
+/** The share of their distinct words that two texts have in common, from 0 to 1. */
+export function likeness(one: string, other: string): number {
+  const [first, second] = [one, other].map((text) => new Set(wordsOf(text).map(({ word }) => word)));
+  return 2 * first.intersection(second).size / (first.size + second.size || 1);
 }

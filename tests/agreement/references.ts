@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scaleOf } from "../../lib/metrics/distribution.ts";
 import { aggregate, type Metric, type Score } from "../../lib/metrics/metric.ts";
-import { bm25, labelSet, loadBenchmark, rankMatch, tokenF1, wasserstein } from "../../lib/mod.ts";
+import { bm25, labelSet, loadBenchmark, rankMatch, squadForm, tokenF1, wasserstein } from "../../lib/mod.ts";
 import type { SearchHit } from "../../lib/retrieval/retriever.ts";
 import { sample, seeded } from "../../lib/statistics/random.ts";
 import type { Agreement } from "./math.ts";
@@ -35,7 +35,7 @@ export async function againstReferences(dataFolder: string, python: string): Pro
     ),
     compare(
       "Token F1: HotpotQA answers and the words around them, against scikit-learn",
-      answers.map(([reply, answer]) => graded(tokenF1(), reply, answer).score),
+      answers.map(([reply, answer]) => graded(tokenF1({ normalize: squadForm }), reply, answer).score),
       theirs.f1,
     ),
     compare(

@@ -1,6 +1,7 @@
 // Not quick: it starts many processes.
 import assert from "node:assert/strict";
-import { labelsIn } from "../../lib/cli/file.ts";
+import { exactMatch, labelSet, tokenF1 } from "reflectory";
+import { labelsIn } from "../../lib/cli/task.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { escape } from "../../lib/text/html.ts";
 import { finished, ROOT, start } from "../support/cli.ts";
@@ -153,9 +154,15 @@ Deno.test("Ctrl-C stops the command, and says that it can be resumed", async () 
 
 Deno.test("a file's labels are found only where its targets repeat", () => {
   const examples = (targets: string[]) => targets.map((target, i) => ({ id: `${i}`, input: "", target }));
-  assert.deepEqual(labelsIn(examples(["b", "A", "b", "A"])), { labels: ["A", "b"], severalLabels: false });
-  assert.deepEqual(labelsIn(examples(["b; a", "a", "b"]), "labels"), { labels: ["a", "b"], severalLabels: true });
-  assert.deepEqual([labelsIn(examples(["a", "b", "c", "a"])), labelsIn(examples(["a", "b", "a", "b"]), "f1")], [
+  assert.deepEqual(labelsIn(examples(["b", "A", "b", "A"]), exactMatch()), {
+    labels: ["A", "b"],
+    severalLabels: false,
+  });
+  assert.deepEqual(labelsIn(examples(["b; a", "a", "b"]), labelSet()), { labels: ["a", "b"], severalLabels: true });
+  assert.deepEqual([
+    labelsIn(examples(["a", "b", "c", "a"]), exactMatch()),
+    labelsIn(examples(["a", "b", "a", "b"]), tokenF1()),
+  ], [
     {},
     {},
   ]);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { exportRun, openRun, readExamples, SearchFailed, split, strategies } from "reflectory";
 import { UsageError } from "../../lib/cli/command.ts";
-import { HELP, readFlags } from "../../lib/cli/flags.ts";
+import { readFlags } from "../../lib/cli/flags.ts";
+import { HELP } from "../../lib/cli/help.ts";
 import { jobOf } from "../../lib/cli/job.ts";
 import { BASELINES, SEARCHES } from "../../lib/cli/optimizers.ts";
 import { overlapOf } from "../../lib/examples/alike.ts";

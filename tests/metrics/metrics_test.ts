@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { evaluate, exactMatch, judge, labelSet, type Metric, multipleChoice, tokenF1 } from "reflectory";
+import { evaluate, exactMatch, judge, labelSet, type Metric, multipleChoice, squadForm, tokenF1 } from "reflectory";
 import { readGrade } from "../../lib/metrics/judge.ts";
 import { scripted } from "../support/scripted.ts";
 import reference from "../fixtures/reference.json" with { type: "json" };
@@ -29,11 +29,10 @@ Deno.test("exact match forgives form, and nothing else", async () => {
 });
 
 Deno.test("token F1 counts shared words as SQuAD does", async () => {
-  await check(tokenF1(), [["The X-ray!", "xray", 1], ["b b c", "b d", 0.4], ["c", ["x", "c d"], 2 / 3], ["", "x", 0], [
-    "the",
-    "",
-    1,
-  ]]);
+  for (const metric of [tokenF1(), tokenF1({ normalize: squadForm })]) {
+    await check(metric, [["The X-ray!", "xray", 1], ["b b c", "b d", 0.4], ["c", ["x", "c d"], 2 / 3], ["", "x", 0]]);
+  }
+  await check(tokenF1({ normalize: squadForm }), [["the", "", 1]]);
   assert.match((await grade(tokenF1(), "red car", "blue car")).feedback!, /Missing words: "blue".*Extra words: "red"/);
   const text = fc.array(fc.constantFrom("x", "y", "z", "the")).map((words) => words.join(" "));
   await fc.assert(

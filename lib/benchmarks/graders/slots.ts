@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelSet } from "../../metrics/labels.ts";
 import { type Metric, quoted, targetOf } from "../../metrics/metric.ts";
-import { tidy } from "../../metrics/text.ts";
+import { formerTidy } from "../../metrics/forms.ts";
 
 const slotsSchema = z.record(z.string(), z.union([z.string(), z.number().transform(String), z.null()]));
 
@@ -23,7 +23,7 @@ export function slotF1(): Metric {
       const counts = { hits: 0, wrong: 0, missed: 0 };
       const faults: string[] = [];
       for (const slot of Object.keys({ ...wanted, ...given })) {
-        const [right, found] = [wanted[slot], given?.[slot]].map((value) => tidy(value ?? ""));
+        const [right, found] = [wanted[slot], given?.[slot]].map((value) => formerTidy(value ?? ""));
         if (right === found) {
           if (right) counts.hits++;
           continue;

@@ -1,10 +1,14 @@
 import { callLength, estimateView, tally, turnsNotice } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
 import { verdictView } from "../../display/verdict.ts";
-import { exportRun, openRun, SearchFailed } from "../../mod.ts";
-import { printable, progressBar, Terminal } from "../../output/terminal.ts";
+import { CapReached, exportRun, openRun, SearchFailed } from "../../mod.ts";
+import { printable, Terminal } from "../../output/terminal.ts";
 import { firstInterrupt } from "../command.ts";
-import { HELP, readFlags } from "../flags.ts";
+import { dryRun } from "../dry-run.ts";
+import { readFlags } from "../flags.ts";
+import { HELP } from "../help.ts";
+import { RunProgress } from "../progress.ts";
+import { diagnosisView } from "../../display/diagnosis.ts";
 import { jobOf } from "../job.ts";
 
 /** Improves a prompt, tests it, and writes the result. */
@@ -12,23 +16,41 @@ export async function optimize(args: string[]): Promise<void> {
   const flags = readFlags(args);
   const terminal = new Terminal();
   if (flags.help) return console.log(HELP);
-  const { folder, options, remarks } = await jobOf(flags, firstInterrupt());
+  const job = await jobOf(flags, firstInterrupt());
+  const { folder, options, remarks } = job;
+  if (flags["dry-run"]) {
+    const { data, text } = dryRun(job);
+    for (const remark of remarks) terminal.say(remark);
+    return console.log("%s", flags.json ? JSON.stringify(data) : printable(text));
+  }
   const run = await openRun(folder, options);
   for (const remark of remarks) terminal.say(remark);
   if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
   const estimate = run.estimate();
   if (estimate.calls.most > 0) terminal.say(estimateView(estimate).text);
+  const progress = new RunProgress(run, estimate, options.budget);
   run.on((event) => {
-    if (event.kind === "progress") terminal.bar(progressBar(event));
-    if (event.kind === "step") terminal.say(stepSummary(event.step));
+    if (event.kind === "progress") terminal.bar(progress.bar(event));
+    if (event.kind !== "step") return;
+    progress.step(event.step.kind === "search");
+    terminal.say(`${stepSummary(event.step)} [${progress.standing()}]`);
   });
 
+  if (run.steps.length === 0) {
+    // Under a cap that leaves no room, the search will say so.
+    const found = await run.diagnose().catch((error) => {
+      if (error instanceof CapReached) return run.diagnose({ examples: 0 });
+      throw error;
+    });
+    terminal.say(diagnosisView(found).text);
+  }
   if (flags.retry) await run.retry();
   await run.finish().catch(async (error) => {
     if (error instanceof SearchFailed) terminal.say(`Wrote ${(await exportRun(run)).join(", ")}.`);
     throw error;
   });
   await exportRun(run); // Should the test fail, the prompt is there all the same.
+  progress.test();
   const verdict = await run.test();
   const files = await exportRun(run);
   const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];

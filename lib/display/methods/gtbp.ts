@@ -14,6 +14,7 @@ import { checkOptions } from "../../text/options.ts";
 import { graphPicture } from "../graph.ts";
 import { cautions, exchangeView } from "../reflection.ts";
 import { everyOutcome, scoreText } from "../tables.ts";
+import { taskOf } from "../../store/schema.ts";
 
 /** A step of GTBP in one line. */
 export function propagationSummary({ iteration, evaluations: [batch], reflections, measures, accepted }: Step): string {
@@ -25,7 +26,8 @@ export function propagationSummary({ iteration, evaluations: [batch], reflection
 
 /** A step of GTBP as its graph, with one example followed forward and back: by default, the one that did worst. */
 export function propagationView(step: Step, run: RunRecord, title: string, example?: string): View {
-  const { candidates, data, settings: { task } } = run;
+  const { candidates, data } = run;
+  const task = taskOf(run.settings);
   const nodes = nodesOf(task);
   const names = Object.keys(nodes);
   const [batch, ...calibrations] = step.evaluations;

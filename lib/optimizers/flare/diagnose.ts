@@ -1,7 +1,7 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
 import { isLostCall, ModelError } from "../../models/model.ts";
 import type { Outcome } from "../../program/outcome.ts";
-import { objection } from "../../reflection/brief.ts";
+import { rewriteObjection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
 import { observations } from "../../reflection/evidence.ts";
 import { open, type Rewrite } from "../../reflection/reflect.ts";
@@ -11,6 +11,7 @@ import { atNode } from "../parts/nodes.ts";
 import type { ReflectorSettings } from "../parts/settings.ts";
 import { DIAGNOSIS, flareMessages, type Situation } from "./message.ts";
 import { readDiagnosed } from "./reply.ts";
+import { restored } from "../../reflection/restore.ts";
 
 /**
  * Asks the reflector, once, what is wrong with these outcomes and for a better prompt. A reply that cannot be used
@@ -44,8 +45,9 @@ export async function diagnose(
       : "The reflector gave no reply. Run again to resume.";
     throw new ModelError("fatal", `${advice} ${cause.message}`, { cause });
   });
-  const { diagnosis, prompt, failure } = readDiagnosed(reply);
-  const fault = failure ?? objection(prompt!, situation);
+  const { diagnosis, prompt: written, failure } = readDiagnosed(reply, situation.prompt);
+  const prompt = written && restored(written, situation);
+  const fault = failure ?? rewriteObjection(prompt!, situation);
   if (fault) return { record: { ...record, diagnosis, failure: fault } };
   const copies = copiedSpans(prompt!, [...train, ...calibration], situation.prompt);
   return { record: { ...record, diagnosis, copies }, prompt };

@@ -1,6 +1,6 @@
 import { type Example, inputText, targetText } from "../../examples/example.ts";
 import type { Message } from "../../models/model.ts";
-import type { Brief } from "../../reflection/brief.ts";
+import { type Brief, otherConstraints, placeholderList } from "../../reflection/brief.ts";
 import type { Case } from "../../reflection/evidence.ts";
 import { fenced, field } from "../../reflection/templates.ts";
 
@@ -59,7 +59,8 @@ export function flareMessages(situation: Situation, cases: readonly Case[]): Mes
     [
       `Work out what causes the wrong replies, and write a better instruction${step(node)}.`,
       "The assistant will see only that instruction and a new input, so give it general rules.",
-      placeholders.length > 0 && `Keep ${placeholders.map((name) => `{${name}}`).join(", ")}, and add no placeholder.`,
+      placeholders.length > 0 && `Keep ${placeholderList(situation)}, and add no placeholder.`,
+      ...otherConstraints(situation),
       "Reply in this form:",
     ].filter(Boolean).join(" "),
     `${DIAGNOSIS} the causes${maxWords ? ", in one sentence" : ""}\n` +

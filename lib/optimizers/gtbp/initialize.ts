@@ -2,14 +2,15 @@ import { z } from "zod";
 import type { Example } from "../../examples/example.ts";
 import type { Prompts } from "../../program/nodes.ts";
 import { placeholders } from "../../program/placeholders.ts";
-import { objection } from "../../reflection/brief.ts";
+import { type Brief, objection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
 import type { JsonAnswer } from "../../reflection/inquire.ts";
 import { sample } from "../../statistics/random.ts";
-import { asClaim, claimsOf } from "./claims.ts";
+import { asClaim } from "./claims.ts";
 import { consult, type Context, type NodeQuestion } from "./consult.ts";
 import { nodeBriefOf } from "./node.ts";
 import { claimsFromCases, claimsFromPrompts } from "./templates.ts";
+import { overlaps, spansOf } from "../../text/spans.ts";
 
 /** How the first claims are made. */
 export interface Start {
@@ -21,7 +22,7 @@ export interface Start {
 
 /**
  * Writes each tunable node's first claims: from a batch of its own, but for the output node, whose claims come from
- * those of the others. A node whose reply is of no use keeps its prompt, and every node keeps its lines with placeholders.
+ * those of the others. A node whose reply is of no use keeps its prompt, and every node keeps the lines that it must.
  */
 export async function initialize(
   context: Context,
@@ -42,9 +43,7 @@ export async function initialize(
       ...question,
     });
     if (!value) return { record, lost };
-    const kept = claimsOf(prompt).filter((line) =>
-      placeholders(line).some((name) => subject.placeholders.includes(name))
-    );
+    const kept = keptLines({ ...subject, prompt });
     const written: string[] = [];
     const refused: string[] = [];
     for (const [i, claim] of [...new Set(value.claims.map(asClaim))].filter(Boolean).entries()) {
@@ -73,4 +72,13 @@ export async function initialize(
     answers.push(await ask(last, { write: () => claimsFromPrompts(last, count, others) }));
   }
   return { prompts, answers };
+}
+
+/** The lines that hold a placeholder, or any part of a kept span. */
+function keptLines({ prompt, placeholders: names, kept = [] }: Brief): string[] {
+  const spans = kept.flatMap((span) => spansOf(span, prompt));
+  return [...prompt.matchAll(/[^\n]*\n?/g)].filter(({ 0: line, index: start }) =>
+    placeholders(line).some((name) => names.includes(name)) ||
+    spans.some((span) => overlaps(span, { start, end: start + line.length }))
+  ).map(([line]) => line.replace(/\n$/, ""));
 }

@@ -4,6 +4,7 @@ import type { Case } from "../../reflection/evidence.ts";
 import { fenced, field, user } from "../../reflection/templates.ts";
 import { claimsOf } from "./claims.ts";
 import type { EditBudget } from "./schedule.ts";
+import { languageDemand, otherConstraints, placeholderList } from "../../reflection/brief.ts";
 
 /** A node under its current prompt. */
 export interface NodeBrief extends ProgramNode {
@@ -49,7 +50,11 @@ export function claimsFromPrompts(subject: NodeBrief, count: number, prompts: re
 }
 
 function askForClaims(subject: NodeBrief, count: number): string[] {
-  return [`The prompt is a list of ${count} claims. ${CLAIM}${cap(subject)}`, 'Reply in JSON: {"claims": ["…"]}'];
+  return [
+    `The prompt is a list of ${count} claims. ${CLAIM}${cap(subject)}`,
+    ...languageDemand({ prompt: subject.prompt! }),
+    'Reply in JSON: {"claims": ["…"]}',
+  ];
 }
 
 /** Asks what a node would have had to receive from `needs`, for it to give its target. */
@@ -86,12 +91,14 @@ export function merger(subject: NodeBrief, { input, output }: Case, wishes: Read
 /** Asks for the edits that bring a node's outputs nearer to their targets. */
 export function revision(subject: NodeBrief, { add, revisions }: EditBudget, cases: readonly Case[]): Message[] {
   const claims = claimsOf(subject.prompt!).map((claim, i) => `${i + 1}. ${claim}`).join("\n");
-  const kept = subject.placeholders.map((name) => `{${name}}`).join(", ");
+  const brief = { ...subject, prompt: subject.prompt! };
+  const kept = placeholderList(brief);
   const demands = [
     revisions > 0 && `Rewrite at most ${revisions} of the claims: those that would help most.`,
     add && "Add one new claim, on something that the others miss.",
     CLAIM + cap(subject),
     kept && `The prompt must keep ${kept}.`,
+    ...otherConstraints(brief),
   ];
   const shape = [revisions > 0 && '"revisions": [{"claim": its number, "text": "…"}]', add && '"addition": "…"'];
   return [user(

@@ -41,11 +41,11 @@ const ADJUSTMENTS: Record<string, (standing: Standing) => Promise<Variant | unde
     const shown = recipe.shown.filter(({ id }) => kept.includes(id));
     return { recipe: { ...recipe, shown }, change: `${kept.length} examples in place of ${ids.length}`, hope: -0.02 };
   },
-  undo({ search, memo: { recipe } }) {
+  undo({ search, memo: { recipe }, settings: { maxWords } }) {
     const seed = search.history.candidates[0].prompts;
     const undone = Object.entries(recipe.instructions).flatMap(([node, prompt]) =>
       withoutEachChange(seed[node], prompt)
-        .filter((text) => text && !objection(text, { prompt, placeholders: search.nodes[node].placeholders }))
+        .filter((text) => text && !objection(text, { ...search.nodes[node], prompt, maxWords }))
         .map((text) => ({ ...recipe, instructions: { ...recipe.instructions, [node]: text } }))
     );
     const [one] = sample(undone, 1, search.random("undo", search.iteration));

@@ -12,6 +12,7 @@ import type { Redraft } from "./rewrites.ts";
 import type { Runner } from "./runner.ts";
 import type { JointSettings } from "./settings.ts";
 import { isTooLong } from "./shots.ts";
+import { objection } from "../../reflection/brief.ts";
 
 /** How many failed passages the reflector is reminded of, and the characters of each. */
 const REMINDERS = { count: 4, length: 240 };
@@ -75,9 +76,11 @@ async function join(
     .map(([node, text]) => [node, joinChanges(text, winners.map(({ recipe }) => recipe.instructions[node]))]);
   const examples = winners.find(({ recipe }) => recipe.shown !== parent.shown)?.recipe ?? parent;
   const recipe = { ...examples, instructions: Object.fromEntries(instructions) };
-  if (winners.some((one) => digest(one.recipe) === digest(recipe)) || isTooLong(search, recipe, settings)) {
-    return undefined;
-  }
+  const isKnown = winners.some((one) => digest(one.recipe) === digest(recipe));
+  const isFaulty = instructions.some(([node, text]) =>
+    objection(text, { ...search.nodes[node], prompt: parent.instructions[node] })
+  );
+  if (isKnown || isFaulty || isTooLong(search, recipe, settings)) return undefined;
   // Changes that mend the same failures do not add up, so half of the others' gain is hoped for.
   const hope = others.reduce((sum, { value }) => sum + value, 0) / 2;
   return await contest(search, settings, { recipe, change: `${winners.length} changes joined`, hope }, leader.runner);

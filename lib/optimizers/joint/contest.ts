@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { TOLERANCE } from "../../metrics/metric.ts";
 import type { Prompts } from "../../program/nodes.ts";
 import { isScored, type Outcome, type Scores } from "../../program/outcome.ts";
@@ -6,10 +7,11 @@ import { digest } from "../../text/digest.ts";
 import { compare } from "../history.ts";
 import type { Iteration } from "../iteration.ts";
 import type { ParentBatch } from "../parts/batch.ts";
-import { tokensOf, type Variant } from "./recipe.ts";
+import { type Recipe, tokensOf, type Variant } from "./recipe.ts";
 import { Runner } from "./runner.ts";
 import type { JointSettings } from "./settings.ts";
 import { worthOf, worthOfKnowing } from "./worth.ts";
+import { wordCount } from "../../text/words.ts";
 
 /** The examples in the first block. Each later one doubles the total. */
 export const FIRST_BLOCK = 10;
@@ -59,16 +61,19 @@ export async function contest(
 /** Runs two prompts block by block, until the next block would be worth less than its calls. */
 export async function duel(
   search: Iteration,
-  { lengthCost }: JointSettings,
+  settings: JointSettings,
   runner: Runner,
   rival: Runner,
   hope: number,
 ): Promise<Advantage> {
   const { metric, calibration: examples } = search;
-  const cost = lengthCost / 100 * (tokensOf(search, runner.recipe) - tokensOf(search, rival.recipe)) / 1000;
+  const tokens = tokensOf(search, runner.recipe) - tokensOf(search, rival.recipe);
+  const cost = settings.lengthCost / 100 * tokens / 1000 +
+    (excess(runner.recipe, settings) - excess(rival.recipe, settings));
   // A short last block is not worth a wait of its own.
   const endOf = (mark: number) => 1.5 * mark >= examples.length ? examples.length : mark;
-  for (let end = endOf(FIRST_BLOCK);; end = endOf(2 * end)) {
+  // Where a rare label weighs as much as a common one, a block that lacks it says little.
+  for (let end = metric.majorityScore ? examples.length : endOf(FIRST_BLOCK);; end = endOf(2 * end)) {
     const [before, after] = await search.all([rival.first(end), runner.first(end)]);
     if (2 * after.filter(isScored).length < end) return LOST;
     // An example that only the longer prompt cannot answer, as when the context is full, counts against it.
@@ -81,6 +86,13 @@ export async function duel(
     const goesOn = (isPromising && end < FEWEST) || worthOfKnowing(value, worth, more / end) > CALL * more;
     if (more === 0 || !goesOn) return { value, won };
   }
+}
+
+/** What passing the cap on words costs a recipe: 5 points of score at once, and up to 5 more the further it goes. */
+function excess({ instructions }: Recipe, { maxWords }: JointSettings): number {
+  if (maxWords === undefined) return 0;
+  const lengths = Object.values(instructions).map(wordCount);
+  return sum(lengths.map((words) => words > maxWords ? 0.05 * (2 - maxWords / words) : 0));
 }
 
 async function tryOn(search: Iteration, prompts: Prompts, { group, answered }: Gate): Promise<VariantResult["trial"]> {

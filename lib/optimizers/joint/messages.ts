@@ -1,12 +1,13 @@
 // What the reflector is told: all that the model is given besides the instruction, and all that has gone wrong.
 import type { Message } from "../../models/model.ts";
 import type { ProgramNode } from "../../program/nodes.ts";
-import type { Brief } from "../../reflection/brief.ts";
+import { type Brief, constraints, languageDemand } from "../../reflection/brief.ts";
 import { EDIT_FORM } from "../../reflection/edits.ts";
 import type { Case } from "../../reflection/evidence.ts";
 import { fenced, field, situation, user } from "../../reflection/templates.ts";
 import { counted } from "../../text/numbers.ts";
 import type { FailureKind } from "./failures.ts";
+import { wordCount } from "../../text/words.ts";
 
 /** What lies around an instruction. */
 export interface Picture {
@@ -46,6 +47,17 @@ export function editMessages(picture: Picture, brief: Brief, cases: readonly Cas
   )];
 }
 
+/** Asks for a prompt that is over the cap on words to be made shorter. */
+export function shorterMessages(picture: Picture, brief: Brief, cases: readonly Case[]): Message[] {
+  return [user(
+    ...wholePicture(picture, brief, cases),
+    `The instruction has ${wordCount(brief.prompt)} words, and must be shortened. Cut what is repeated or does not ` +
+      `change a reply, and keep every rule that does.${keeping(brief)}`,
+    `Reply with the complete new instruction and nothing else, in at most ${brief.maxWords} words, between two lines ` +
+      "of ```.",
+  )];
+}
+
 /** Asks what some labels mean, from their examples alone. A small model does better at this than at a whole prompt. */
 export function definitionMessages(brief: Brief, inputs: ReadonlyMap<string, readonly string[]>): Message[] {
   return [user(
@@ -56,6 +68,7 @@ export function definitionMessages(brief: Brief, inputs: ReadonlyMap<string, rea
     "These labels get confused. For each, say in one short sentence what its inputs have in common, and the others " +
       "lack. Quote none of them. Reply between two lines of ```, with a line for each label: the label, a colon, and " +
       "that sentence.",
+    ...languageDemand(brief),
   )];
 }
 
@@ -77,12 +90,11 @@ function wholePicture(
     shots > 0 && `The assistant is also shown ${counted(shots, "worked example")}, so the instruction needs none.`,
     failed.length > 0 &&
     ["These passages were tried, and did not help:", ...failed.map((text) => `- ${text}`)].join("\n"),
-    [`Its failures on ${counted(answered, "input")}, by kind:`, ...counts].join("\n"),
+    kinds.length > 0 && [`Its failures on ${counted(answered, "input")}, by kind:`, ...counts].join("\n"),
     ...situation(brief, cases).slice(opening.length),
   ].filter((paragraph) => typeof paragraph === "string");
 }
 
-function keeping({ placeholders }: Brief): string {
-  const names = placeholders.map((name) => `{${name}}`).join(", ");
-  return names && ` It must keep ${names}, where the input is filled in, and add no other placeholder.`;
+function keeping(brief: Brief): string {
+  return constraints(brief).map((sentence) => ` ${sentence}`).join("");
 }

@@ -4,7 +4,7 @@ import { copiedSpans } from "../../reflection/copies.ts";
 import { applyEditBlock, withAddition } from "../../reflection/edits.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import type { Brief } from "../../reflection/brief.ts";
-import { type Rewrite, rewrite } from "../../reflection/reflect.ts";
+import { LONG, type Rewrite, rewrite } from "../../reflection/reflect.ts";
 import { addedRules, type Form } from "../../reflection/templates.ts";
 import { sample } from "../../statistics/random.ts";
 import { wordCount } from "../../text/words.ts";
@@ -14,10 +14,10 @@ import { isPrivate } from "../parts/demonstrations.ts";
 import { atNode, briefOf, nodeInTurn } from "../parts/nodes.ts";
 import { besideSuccesses, groupOf, kindsOfFailure } from "./failures.ts";
 import { type JointMemo, winRate } from "./memo.ts";
-import { definitionMessages, editMessages, type Picture, wholeMessages } from "./messages.ts";
+import { definitionMessages, editMessages, type Picture, shorterMessages, wholeMessages } from "./messages.ts";
 import { lastNode, type Variant } from "./recipe.ts";
 import type { JointSettings } from "./settings.ts";
-import { isTooLong } from "./shots.ts";
+import { isTooLong, nodeOverCap } from "./shots.ts";
 
 /** Each kind, and how a candidate of it is described. Until any has won, they are tried in this order, the easiest first. */
 const CHANGES = {
@@ -25,12 +25,10 @@ const CHANGES = {
   rules: "a rule for each failure",
   whole: "a new instruction",
   edits: "edits to the instruction",
+  shorter: "a shorter instruction",
 };
 
 type Kind = keyof typeof CHANGES;
-
-/** An instruction of more words than this is only ever edited. */
-const LONG = 300;
 
 /** Most rewrites do a little harm. */
 const HOPE = -0.01;
@@ -38,7 +36,7 @@ const HOPE = -0.01;
 /** A rewrite, with the failures that it was written from. It has no variant if the reply could not be used. */
 export interface Redraft extends Rewrite {
   kind: string;
-  group: readonly Observation[];
+  group?: readonly Observation[];
   variant?: Variant;
 }
 
@@ -53,9 +51,10 @@ export function rewritesOf(
   const { recipe, failed } = memo;
   const { labels, severalLabels } = search.nodes[lastNode(search)];
   const kinds = kindsOfFailure(batch, Boolean(labels) && !severalLabels);
-  if (kinds.length === 0) return [];
+  const overCap = nodeOverCap(recipe, settings);
+  if (kinds.length === 0 && !overCap) return [];
 
-  const node = nodeInTurn(parent, search.iteration);
+  const node = overCap ?? nodeInTurn(parent, search.iteration);
   const brief = { ...briefOf(search, { ...parent, prompts: recipe.instructions }, node), maxWords: settings.maxWords };
   const isOutput = node === lastNode(search);
   const shots = isOutput ? recipe.shown.length : 0;
@@ -65,11 +64,12 @@ export function rewritesOf(
     edits: true,
     rules: isOutput,
     whole: wordCount(brief.prompt) <= LONG,
+    shorter: false,
   };
-  const suitable = (Object.keys(CHANGES) as Kind[]).filter((kind) => suits[kind]);
+  const suitable: Kind[] = overCap ? ["shorter"] : (Object.keys(CHANGES) as Kind[]).filter((kind) => suits[kind]);
 
   return takeTurns(memo, suitable, settings.children).map(async (kind, child): Promise<Redraft> => {
-    const group = groupOf(kinds, child, settings.groupSize);
+    const group = kinds.length === 0 ? [] : groupOf(kinds, child, settings.groupSize);
     const isSmallQuestion = kind === "rules" || kind === "definitions";
     const evidence = atNode(search, node, isSmallQuestion ? group : besideSuccesses(group, kinds, batch), outcomes);
     const { temperature, maxTokens } = settings;
@@ -86,11 +86,19 @@ export function rewritesOf(
       },
       formOf(kind, { search, picture, brief, group, settings, refused }),
     );
-    const written = { kind, group, lost, record: { ...record, refused: refused.length > 0 ? refused : undefined } };
+    // A shorter prompt need not mend the failures that it was shown.
+    const written = {
+      kind,
+      group: overCap ? undefined : group,
+      lost,
+      record: { ...record, refused: refused.length > 0 ? refused : undefined },
+    };
     if (prompt === undefined) return written;
     const changed = { ...recipe, instructions: { ...recipe.instructions, [node]: prompt } };
     const failure = faultOf(search, brief, prompt) ??
-      (isTooLong(search, changed, settings) ? "With its demonstrations, it passes the cap on words." : undefined);
+      (!overCap && isTooLong(search, changed, settings)
+        ? "With its demonstrations, it passes the cap on words."
+        : undefined);
     if (failure) return { ...written, record: { ...written.record, failure } };
     return { ...written, variant: { recipe: changed, change: CHANGES[kind], hope: HOPE } };
   });
@@ -116,11 +124,11 @@ interface Commission {
 
 function formOf(kind: Kind, commission: Commission): Form {
   const { picture, brief, settings, refused } = commission;
-  const append = (prompt: string, block: string) => {
-    const lines = addedRules.apply(prompt, block).slice(prompt.length).trim();
+  const append = ({ prompt }: Brief, block: string) => {
+    const lines = addedRules.apply(brief, block).slice(prompt.length).trim();
     return lines ? withAddition(brief, lines) : prompt;
   };
-  const edit = (_: string, block: string) => {
+  const edit = (_: Brief, block: string) => {
     const edited = applyEditBlock(brief, block);
     refused.push(...edited.refused);
     return edited.prompt;
@@ -130,6 +138,7 @@ function formOf(kind: Kind, commission: Commission): Form {
     definitions: { messages: () => definitionMessages(brief, inputsByLabel(commission)), apply: append },
     edits: { messages: (_, cases) => editMessages(picture, brief, cases), apply: edit },
     rules: { messages: addedRules.messages, apply: append },
+    shorter: { messages: (_, cases) => shorterMessages(picture, brief, cases), apply: edit },
     whole: { messages: (_, cases) => wholeMessages(picture, brief, cases, words), apply: edit },
   };
   return forms[kind];

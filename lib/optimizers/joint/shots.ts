@@ -74,3 +74,10 @@ export function isTooLong(search: Iteration, recipe: Recipe, { maxWords }: Joint
   const prompts = promptsOf(search, recipe);
   return Object.keys(recipe.instructions).some((node) => wordCount(prompts[node]) > maxWords);
 }
+
+/** A node whose instruction alone passes that cap, as a seed's may. */
+export function nodeOverCap({ instructions }: Recipe, { maxWords }: JointSettings): string | undefined {
+  return maxWords === undefined
+    ? undefined
+    : Object.keys(instructions).find((node) => wordCount(instructions[node]) > maxWords);
+}

@@ -3,8 +3,9 @@ import { type Example, inputText, targetText } from "../../examples/example.ts";
 import { isSuccess, type Metric } from "../../metrics/metric.ts";
 import type { Prompts } from "../../program/nodes.ts";
 import type { Output } from "../../program/outcome.ts";
-import { fill, placeholders } from "../../program/placeholders.ts";
+import { fill } from "../../program/placeholders.ts";
 import type { Search } from "../optimizer.ts";
+import { assertionsIn } from "../../examples/assertions.ts";
 
 /** An example's input, and a reply to learn from. */
 export interface Demonstration {
@@ -42,7 +43,7 @@ export function withDemonstrations(
 
 /** A text with its placeholders spaced out, so that a template does not fill them in. */
 export function spacedOut(text: string): string {
-  return fill(text, new Map(placeholders(text).map((name) => [name, `{ ${name} }`])));
+  return fill(text, (_, written) => written.replaceAll("{", "{ ").replaceAll("}", " }"));
 }
 
 /** Whether a task forbids putting its examples in a prompt. */
@@ -93,6 +94,7 @@ export async function labelledReply(example: Example, metric: Metric): Promise<s
   if (target === undefined) return undefined;
   const { answer, shares } = Object(target);
   const core = answer ?? shares ?? target;
+  if (assertionsIn(target) && answer === undefined) return undefined;
   const items = [core].flat();
   const first = targetText(items[0]);
   const whole = targetText(core);

@@ -15,11 +15,11 @@ export function nodeInTurn({ prompts }: Candidate, iteration: number): string {
 /** What the reflector is told of a node. In a workflow, that includes its place there. */
 export function briefOf({ description, nodes }: Search, { prompts }: Candidate, node: string): Brief {
   const names = Object.keys(nodes);
-  const { placeholders, description: own } = nodes[node];
-  if (names.length === 1) return { description: description ?? own, placeholders, prompt: prompts[node] };
+  const { placeholders, kept, description: own } = nodes[node];
+  if (names.length === 1) return { description: description ?? own, placeholders, kept, prompt: prompts[node] };
   const place = node === names.at(-1) ? "which gives the final answer" : "whose reply goes to a later step";
   const sentences = [description, `This is the step "${node}" of a workflow, ${place}.`, own];
-  return { description: sentences.filter(Boolean).join(" "), placeholders, prompt: prompts[node] };
+  return { description: sentences.filter(Boolean).join(" "), placeholders, kept, prompt: prompts[node] };
 }
 
 /**

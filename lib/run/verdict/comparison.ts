@@ -11,7 +11,7 @@ export interface Sides {
   /** For each pass, the outcomes in the order of the examples. */
   seed: readonly (readonly Outcome[])[];
   best: readonly (readonly Outcome[])[];
-  metric: Pick<Metric, "aggregate">;
+  metric: Pick<Metric, "aggregate" | "majorityScore">;
   random: Random;
   /** The ids of examples that the search as good as saw. */
   leaked?: ReadonlySet<string>;

@@ -31,3 +31,12 @@ export function powerOf(pairs: readonly Pair[], level: number): Power {
   const needed = (spread + Math.hypot(spread, 2 * fewest * sought)) / (2 * sought ** 2);
   return { detectable, sought, examplesNeeded: Math.ceil(Number((needed * size).toPrecision(2))) };
 }
+
+/**
+ * The gain that so many examples, each right or wrong, would find four times in five, if the new prompt also breaks
+ * this share of them. The variance of a change is then the gain, plus twice that share, less the gain squared.
+ */
+export function detectableBy(units: number, broken: number): number {
+  const ratio = (normalQuantile(0.975) + normalQuantile(0.8)) ** 2 / units;
+  return Math.min(1, (ratio + Math.sqrt(ratio ** 2 + 8 * broken * ratio * (1 + ratio))) / (2 * (1 + ratio)));
+}

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { diagnosisView } from "../display/diagnosis.ts";
+import { estimateView } from "../display/run.ts";
+import { inputText } from "../examples/example.ts";
+import { total } from "../models/meter.ts";
+import { History } from "../optimizers/history.ts";
+import { request } from "../program/layout.ts";
+import { asksModel } from "../program/nodes.ts";
+import { diagnosis } from "../run/diagnose.ts";
+import { estimate } from "../run/estimate.ts";
+import { checkSame } from "../run/reopen.ts";
+import { begunAs, headerOf, setUp } from "../run/setup.ts";
+import { Journal } from "../store/journal.ts";
+import type { OptimizeJob } from "./job.ts";
+
+/** What a job would send first and cost, as data and as text. It sends nothing, and begins no run. */
+export function dryRun({ folder, options }: OptimizeJob): { data: object; text: string } {
+  const stored = Journal.headerIn(folder);
+  const setup = setUp(options, join(folder, "replies.sqlite"), begunAs(stored, options));
+  const journal = stored && !options.regrade ? Journal.read(folder) : undefined;
+  if (journal) checkSame(folder, journal.header, headerOf(setup));
+  const cost = estimate(
+    setup,
+    journal ?? { history: new History([]), spent: total([]) },
+    Boolean(journal?.tests.length),
+  );
+  const found = diagnosis(setup);
+
+  const [example] = setup.data.calibration;
+  const node = Object.values(setup.program.nodes).find(asksModel)!;
+  const outputs = Object.fromEntries(node.needs.map((need) => [need, `{${need}}`]));
+  const { messages, ...settings } = request(node, node.prompt, { ...example, outputs });
+  const parts = [
+    `The first request, for example ${example.id}:`,
+    ...messages.map((message) => `--- ${message.role}\n${inputText([message]).slice(message.role.length + 2)}`),
+    ...Object.entries(settings).flatMap(([name, value]) =>
+      value === undefined ? [] : `--- ${name}\n${JSON.stringify(value)}`
+    ),
+    ...example.target === undefined ? [] : [`--- the target, which is not sent\n${JSON.stringify(example.target)}`],
+    `\nIt is scored by ${setup.program.metric.name}. ${estimateView(cost).text}`,
+    diagnosisView(found).text,
+  ];
+  const data = { request: { messages, ...settings }, target: example.target, estimate: cost, oddities: found.oddities };
+  return { data, text: parts.join("\n") };
+}

@@ -1,0 +1,33 @@
+import process from "node:process";
+import { embedded, endpoint, type Model } from "../mod.ts";
+import type { Quantization } from "../models/embedded/quantize.ts";
+import type { Config } from "./config.ts";
+import { type Flags, refuse } from "./flags.ts";
+
+/** The model that the flags or the config ask for, and the reflector if that is another. */
+export function modelsOf(flags: Flags, config: Config): { model: Model; reflector?: Model } {
+  const isServed = flags["base-url"] !== undefined || flags.model !== undefined;
+  const { model: name = "default", price, concurrency, "extra-body": extraBody } = flags; // A lone model takes any name.
+  const server = { baseURL: flags["base-url"], apiVersion: flags["api-version"], concurrency, price, extraBody };
+  if (isServed) refuse(flags, ["embedded"], (flag) => `${flag} cannot go with --base-url or --model`);
+  else refuse(flags, ["price", "extra-body"], (flag) => `${flag} is for a server, so it needs --base-url or --model`);
+  const local = () => embedded({ model: flags.embedded, quantization: flags.quantization as Quantization | undefined });
+  const model = isServed ? endpoint({ ...server, model: name }) : !flags.embedded && config.model || local();
+
+  const { reflector = name, "reflector-base-url": baseURL } = flags;
+  const own = { model: reflector, price: flags["reflector-price"] ?? price };
+  const ownBody = flags["reflector-extra-body"];
+  if (baseURL !== undefined) {
+    const apiKey = process.env.REFLECTOR_API_KEY;
+    return { model, reflector: endpoint({ ...own, baseURL, apiKey, concurrency, extraBody: ownBody }) };
+  }
+  if (!isServed) {
+    const needs = "needs --base-url, --model or --reflector-base-url";
+    refuse(flags, ["reflector"], (flag) => `${flag} names a model of a server, so it ${needs}`);
+    refuse(flags, ["reflector-price", "reflector-extra-body"], (flag) => `${flag} ${needs}`);
+  }
+  if (reflector === name && !ownBody && !flags["reflector-price"]) {
+    return { model, reflector: flags.reflector ? undefined : config.reflector };
+  }
+  return { model, reflector: endpoint({ ...server, ...own, extraBody: ownBody ?? extraBody }) };
+}

@@ -1,0 +1,20 @@
+import type { Diagnosis } from "../run/diagnose.ts";
+import { badge, card, line, type View } from "../text/html.ts";
+import { counted, percent } from "../text/numbers.ts";
+
+/** What was found before a search. */
+export function diagnosisView({ n, score, detectable, oddities }: Diagnosis): View {
+  const summary = [
+    n > 0 && `On a first ${counted(n, "example")}, the seed scores ${percent(score)}.`,
+    `The test can show a gain of about ${counted(Math.round(100 * detectable), "point")} or more.`,
+    oddities.length === 0 && "Nothing looks odd.",
+  ].filter(Boolean).join(" ");
+  return {
+    text: [summary, ...oddities.map(({ message, remedy }) => `Warning: ${message}\n  ${remedy}`)].join("\n"),
+    html: card(
+      "Diagnosis",
+      line(summary),
+      oddities.map(({ kind, message, remedy }) => line(badge(kind, "bad"), ` ${message} ${remedy}`)),
+    ),
+  };
+}
