@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { diagnosisView } from "../display/diagnosis.ts";
-import { estimateView } from "../display/run.ts";
+import { briefEstimate, diagnosisView } from "../display/diagnosis.ts";
 import { inputText } from "../examples/example.ts";
 import { total } from "../models/meter.ts";
 import { History } from "../optimizers/history.ts";
@@ -37,7 +36,7 @@ export function dryRun({ folder, options }: OptimizeJob): { data: object; text: 
       value === undefined ? [] : `--- ${name}\n${JSON.stringify(value)}`
     ),
     ...example.target === undefined ? [] : [`--- the target, which is not sent\n${JSON.stringify(example.target)}`],
-    `\nIt is scored by ${setup.program.metric.name}. ${estimateView(cost).text}`,
+    `\nIt is scored by ${setup.program.metric.name}. ${briefEstimate(cost, setup.data)}`,
     diagnosisView(found).text,
   ];
   const data = { request: { messages, ...settings }, target: example.target, estimate: cost, oddities: found.oddities };

@@ -1,6 +1,9 @@
 import type { Diagnosis } from "../run/diagnose.ts";
 import { badge, card, line, type View } from "../text/html.ts";
 import { counted, percent } from "../text/numbers.ts";
+import type { Splits } from "../examples/example.ts";
+import { type Estimate, smallTestWarning } from "../run/estimate.ts";
+import { estimateView } from "./run.ts";
 
 /** What was found before a search. */
 export function diagnosisView({ n, score, detectable, oddities }: Diagnosis): View {
@@ -17,4 +20,10 @@ export function diagnosisView({ n, score, detectable, oddities }: Diagnosis): Vi
       oddities.map(({ kind, message, remedy }) => line(badge(kind, "bad"), ` ${message} ${remedy}`)),
     ),
   };
+}
+
+/** An estimate that is shown beside a diagnosis, and leaves the size of the test to that. */
+export function briefEstimate(estimate: Estimate, data: Splits): string {
+  const warnings = estimate.warnings.filter((warning) => warning !== smallTestWarning(data));
+  return estimateView({ ...estimate, warnings }).text;
 }

@@ -1,5 +1,5 @@
 import { overlapOf } from "../examples/alike.ts";
-import { inputText, targetText } from "../examples/example.ts";
+import { inputText, type Splits, targetText } from "../examples/example.ts";
 import { type Budget, withMargin } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
@@ -33,6 +33,11 @@ const REWRITE = 300;
 
 /** The guess at the output of a node before the last, until the seed has been scored. */
 const HIDDEN = 200;
+
+/** A diagnosis says the same with a figure. */
+export function smallTestWarning({ test }: Splits): string {
+  return `With ${test.length} test examples, only a very large gain can be shown.`;
+}
 
 /** What the optimizer says of its work on these examples. */
 export function planOf({ optimizer, data, program: { nodes: parts, seed } }: Setup): Plan {
@@ -139,9 +144,7 @@ export function estimate(
   if (plan.guessed && iterations > 0) {
     warnings.push(`The optimizer "${optimizer.name}" has no plan, so the cost of its iterations is a guess.`);
   }
-  if (data.test.length < 30) {
-    warnings.push(`With ${data.test.length} test examples, only a very large gain can be shown.`);
-  }
+  if (data.test.length < 30) warnings.push(smallTestWarning(data));
   const { size: leaked } = overlapOf(data).leaked;
   if (leaked > 0 && !tested) {
     warnings.push(

@@ -1,4 +1,4 @@
-import { callLength, estimateView, tally, turnsNotice } from "../../display/run.ts";
+import { callLength, tally, turnsNotice } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
 import { verdictView } from "../../display/verdict.ts";
 import { CapReached, exportRun, openRun, SearchFailed } from "../../mod.ts";
@@ -8,7 +8,7 @@ import { dryRun } from "../dry-run.ts";
 import { readFlags } from "../flags.ts";
 import { HELP } from "../help.ts";
 import { RunProgress } from "../progress.ts";
-import { diagnosisView } from "../../display/diagnosis.ts";
+import { briefEstimate, diagnosisView } from "../../display/diagnosis.ts";
 import { jobOf } from "../job.ts";
 
 /** Improves a prompt, tests it, and writes the result. */
@@ -27,7 +27,7 @@ export async function optimize(args: string[]): Promise<void> {
   for (const remark of remarks) terminal.say(remark);
   if (run.steps.length > 0) terminal.say(`Resuming ${folder} after iteration ${run.iterations}.`);
   const estimate = run.estimate();
-  if (estimate.calls.most > 0) terminal.say(estimateView(estimate).text);
+  if (estimate.calls.most > 0) terminal.say(briefEstimate(estimate, run.data));
   const progress = new RunProgress(run, estimate, options.budget);
   run.on((event) => {
     if (event.kind === "progress") terminal.bar(progress.bar(event));
