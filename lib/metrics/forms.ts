@@ -19,16 +19,17 @@ function digitOf(digit: string): string {
   return String(before % 10);
 }
 
-const KEYED = /"(?:final[_ ]?)?(?:answer|choice)"\s*:\s*(?:"([^"]*)"|([^,}\s]+))/gi;
+const KEYED =
+  /["'](?:final[_ ]?)?(?:answer|choice)["']\s*:\s*(?:["']([^"']*)["']|([^,}\s]+))|<answer>([^<]*)<\/answer>/gi;
 const LEADS = [
-  /(?:答案|答え|正解|정답)\s*(?:[是为為は은]\s*:?|:)/g,
+  /(?:答案|答え|正解|정답)\s*(?:[是为為は은]\s*:?|:)|[选選][择擇]?(?= ?\(?[A-J]\b)/g,
   /(?:réponse|respuesta|resposta|risposta|antwort|antwoord|ответ)(?: (?:est|es|é|è|ist|is)(?= )|\s*:)/giu,
 ];
 
-/** "Answer:" in place of the same in some other languages, or as a key of JSON. */
+/** "Answer:" in place of the same in some other languages, or as a key of JSON or a tag. */
 export function withEnglishLead(text: string): string {
   if (isFormer()) return text;
-  const unkeyed = plainMarks(text).replace(KEYED, "\nAnswer: $1$2\n");
+  const unkeyed = plainMarks(text).replace(KEYED, "\nAnswer: $1$2$3\n");
   return LEADS.reduce((rest, lead) => rest.replace(lead, " Answer: "), unkeyed);
 }
 
@@ -44,7 +45,10 @@ export function numberForm(text: string): string {
 
 /** The text inside a fence that is the whole reply. */
 export function unfenced(text: string): string {
-  return text.trim().match(/^(`{3,}|~{3,})(?:[\w+-]*[ \t\r]*\n)?([^]*)\1$/)?.[2].trim() ?? text;
+  const whole = text.trim();
+  const [opening, fence] = whole.match(/^(`{3,}|~{3,})(?:[\w+-]*[ \t\r]*\n)?/) ?? [];
+  const isFenced = opening && whole.length >= opening.length + fence.length && whole.endsWith(fence);
+  return isFenced ? whole.slice(opening.length, -fence.length).trim() : text;
 }
 
 /** The marks that may stand around an answer, by the one that opens. */

@@ -12,6 +12,9 @@ export function withoutReasoning(reply: string): string {
 /** Reasoning at the start of a reply, as various models mark it. One that is never closed takes the whole reply. */
 const MARKED = [
   /^<((?:seed:)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad))>[^]*?(?:<\/\1>|$)/i,
+  // Some templates put the opening tag in the prompt. A tag after a fence may be a mention.
+  /^(?:(?!<thought|<think|```)[^])*?<\/(?:think|thinking|thought)>/,
+  /^analysis[^]*?assistantfinal/, // The channels of gpt-oss, from a server that drops special tokens.
   /^\[THINK\][^]*?(?:\[\/THINK\]|$)/,
   /^◁think▷[^]*?(?:◁\/think▷|$)/,
   /^<\|begin_of_thought\|>[^]*?(?:<\|end_of_thought\|>|$)/,

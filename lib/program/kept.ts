@@ -2,9 +2,9 @@
 import { type Span, spansOf } from "../text/spans.ts";
 import { placeholdersIn } from "./placeholders.ts";
 
-/** A tag of Jinja, Liquid or Handlebars, or an expression in braces that does more than name a variable. */
+/** A tag or a comment of a template engine, or an expression in double braces, unless those belong to JSON or LaTeX. */
 const TAG =
-  /\{%[^]{0,300}?%\}|\{#[^]{0,300}?#\}|\{\{~?\s*(?:[#/^>!]|else\b|[\p{L}_][\p{L}\p{N}_.]*\s*[|([])[^{}]{0,300}\}\}/gu;
+  /\{%[^]{0,300}?%\}|\{#[^]{0,300}?#\}|(?<![\^{]|\\[a-zA-Z]{0,20})\{\{(?=[^{}"':]{0,100}\p{L})[^{}:]{1,300}\}\}/gu;
 
 /** The template tags of a text, in order. */
 export function tagsIn(text: string): RegExpExecArray[] {

@@ -8,7 +8,7 @@ const ENGLISH = setOf(`the this that these and of to for from with without you y
 
 /** Common words of other languages that are written in plain Latin letters, and are not English words too. */
 const OTHERS = setOf(`le la les un une des du ce cette ces et est pour dans sur avec vous que qui el los las una este
-  esta del por para con segun es su um uma seu com na nao il lo gli di che della questo questa sono der das den dem ein
+  esta del por para con segun es su um uma seu com na nao il lo gli di che della questo questa sono de die der das den dem ein
   eine einen einer und ist mit nur zu dieses diesen diese dieser sie het een en van dit deze voor och att som det og
   yang dan ini untuk dengan bir bu ve jest nie`);
 
@@ -31,5 +31,6 @@ export function isForeign(text: string): boolean {
 /** Whether a rewrite has put such a text into English. Adding English to it is no translation. */
 export function isTranslation(original: string, rewrite: string): boolean {
   const [before, after] = [original, rewrite].map(tally);
-  return isForeign(original) && after.foreign < before.foreign / 2 && after.english > after.foreign;
+  return isForeign(original) && before.foreign > 1 && after.foreign < before.foreign / 2 &&
+    after.english > after.foreign;
 }

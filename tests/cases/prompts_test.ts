@@ -93,6 +93,19 @@ Deno.test("what no column fills is named before any call, and survives with the 
   ]);
 });
 
+Deno.test("an expression of any template engine is a tag, and JSON and LaTeX are not", () => {
+  const tags = [
+    "{{ .Name }}",
+    "{{$input}}",
+    "{{- x -}}",
+    "{{ a + b }}",
+    "{{> footer}}",
+    "{{ user['id'] }}",
+    "{# note #}",
+  ];
+  assert.deepEqual(blocksIn(`${tags.join(" ")} {{team: x}} x^{{n+1}} \\sqrt{{a+b}} {{{name}}} {"a": {"b": 1}}`), tags);
+});
+
 Deno.test("every input column reaches the model, or the user is told", async () => {
   using a = scratch(), b = scratch();
   const examples = tickets.map(({ id, input, target }) => ({ id, input: { ticket: input, plan: "gold" }, target }));
@@ -262,8 +275,10 @@ Deno.test("a French seed stays French", async () => {
     searched(a.path, { prompt }, forgetful, { optimizer: raceSearch() }),
     /It is in another language/,
   );
-  const { asked } = await searched(b.path, { prompt: "Classify: café, tea" }, learner());
-  assert.ok(asked.length > 0);
+  const terse = await searched(b.path, { prompt: "Classify: café, tea" }, forgetful, {
+    optimizer: raceSearch({ iterations: 1 }),
+  });
+  assert.equal(terse.run.best.score, 1, "one accent does not make English another language");
 });
 
 Deno.test("a cap on words means something in Chinese", () => {
