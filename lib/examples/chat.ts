@@ -15,7 +15,9 @@ export function conversationIn(cell: unknown, reading: Reading): Message[] | und
   const list = isRecord(value) ? value.messages : value;
   const isTurn = (turn: unknown) => isRecord(turn) && typeof (turn.role ?? ("value" in turn && turn.from)) === "string";
   if (!Array.isArray(list) || list.length === 0 || !list.every(isTurn)) return undefined;
-  const roles = list.map(({ role, from }) => ROLES.get(role ?? from) ?? role ?? from);
+  const roles = list.map(({ role, from }) => (role ?? from).trim().toLowerCase()).map((role) =>
+    ROLES.get(role) ?? role
+  );
   const isChat = roles.some((role) => ["user", "assistant", "system"].includes(role));
   if (!isChat) return undefined; // It is a list of something else that has roles, such as a cast.
   return list.map((turn, i) => {

@@ -26,7 +26,7 @@ export function targetReader(
     const read = singleReader(filled(target), reading);
     return (cells) => read(cells[target]);
   }
-  const readers = names.map((name) => reading.isSmart && typedReader(filled(name), reading) || asText);
+  const readers = names.map((name) => reading.isSmart && typedReader(name, filled(name), reading) || asText);
   return (cells) => Object.fromEntries(names.map((name, i) => [name, readers[i](cells[name])]));
 }
 
@@ -46,40 +46,51 @@ function asText(cell: unknown): unknown {
   return typeof cell === "string" ? cell.trim() : plain(cell);
 }
 
+/** Each gives a cell's value, or nothing if the cell is not of its kind. */
+type CellReader = (cell: unknown) => unknown;
+
+/** The first reader that every cell suits. */
+function suiting(cells: readonly unknown[], readers: readonly CellReader[]): CellReader | undefined {
+  return cells.length === 0 ? undefined : readers.find((read) => cells.every((cell) => read(cell) !== undefined));
+}
+
 /** A single value stays text. An export may have put each in JSON's quotes, or in a message. */
-function singleReader(cells: readonly unknown[], reading: Reading): (cell: unknown) => unknown {
-  const unquoted = (cell: unknown) =>
-    /^"/.test(`${cell}`) ? (structureIn(`[${cell}]`) as string[] | undefined) : undefined;
-  const readers = [
-    answerIn,
-    (cell: unknown) => typeof cell === "string" && unquoted(cell)?.length === 1 ? unquoted(cell)![0] : undefined,
-  ];
-  const read = reading.isSmart && cells.length > 0 &&
-    readers.find((read) => cells.every((cell) => read(cell) !== undefined));
+function singleReader(cells: readonly unknown[], reading: Reading): CellReader {
+  const read = reading.isSmart && suiting(cells, [answerIn, unquoted]);
   if (!read) return asText;
   reading.departs();
   return (cell) => read(cell) ?? "";
 }
 
-/** A number whose digits a float keeps. A leading zero makes it a code. */
-const NUMBER = /^-?(?!(?:\.?\d){16})(0|[1-9]\d*)(\.\d+)?$/;
+function unquoted(cell: unknown): string | undefined {
+  const list = typeof cell === "string" && cell.startsWith('"') ? structureIn(`[${cell}]`) as string[] : undefined;
+  return list?.length === 1 ? list[0] : undefined;
+}
 
-/** A field keeps its type. A column of texts has one if every cell spells a number, a truth value or JSON. */
-function typedReader(cells: readonly unknown[], reading: Reading): ((cell: unknown) => unknown) | undefined {
-  const kinds: ((cell: unknown) => unknown)[] = [
-    (cell) =>
-      typeof cell === "number" ? cell : NUMBER.test(`${cell}`) && typeof cell !== "object" ? Number(cell) : undefined,
-    (cell) => typeof cell !== "object" && /^(true|false)$/i.test(`${cell}`) ? /^t/i.test(`${cell}`) : undefined,
-    structureIn,
-  ];
-  const isSpelled = (cell: unknown) => typeof cell !== "string" || reading.isUntyped;
-  const read = kinds.find((read) =>
-    cells.every((cell) => (read === structureIn || isSpelled(cell)) && read(cell) !== undefined)
-  );
-  if (cells.length === 0 || (!read && !cells.some((cell) => ["number", "boolean"].includes(typeof cell)))) {
-    return undefined;
-  }
-  reading.departs();
+/** A field keeps its type. Where a format has none, a column has one if every cell spells it. */
+function typedReader(name: string, cells: readonly unknown[], reading: Reading): CellReader | undefined {
+  const hasTexts = cells.some((cell) => typeof cell === "string");
+  const read = suiting(cells, reading.isUntyped || !hasTexts ? [numberIn, truthIn, structureIn] : [structureIn]);
+  const isTyped = (cell: unknown) => typeof cell === "number" || typeof cell === "boolean";
+  if (read || cells.some(isTyped)) reading.departs();
   if (read) return (cell) => isBlank(cell) ? null : read(cell);
-  return (cell) => ["number", "boolean"].includes(typeof cell) ? cell : asText(cell);
+  const amounts = cells.filter((cell) => numberIn(cell) !== undefined || /^-?[\d.]+,\d+$/.test(`${cell}`));
+  if (reading.isUntyped && 2 * amounts.length > cells.length) {
+    const odd = JSON.stringify(`${cells.find((cell) => numberIn(cell) === undefined)}`.slice(0, 60));
+    reading.notices.add(`"${name}" is read as text, since ${odd} is not a plain number, as 1200.5 is.`);
+  }
+  return reading.isUntyped ? undefined : (cell) => isTyped(cell) ? cell : asText(cell);
+}
+
+/** A number whose digits a float keeps. A leading zero makes it a code. */
+const NUMBER = /^-?(?!(?:\.?\d){16})(0|[1-9]\d*)(\.\d+)?(e[+-]\d\d?)?$/i;
+
+function numberIn(cell: unknown): number | undefined {
+  if (typeof cell === "number") return cell;
+  const text = typeof cell === "object" ? "" : `${cell}`.normalize("NFKC").replace("−", "-");
+  return NUMBER.test(text) ? Number(text) : undefined;
+}
+
+function truthIn(cell: unknown): boolean | undefined {
+  return typeof cell !== "object" && /^(true|false)$/i.test(`${cell}`) ? /^t/i.test(`${cell}`) : undefined;
 }

@@ -31,7 +31,7 @@ Deno.test("a conversation's last assistant turn is its target, and is never part
     const { inputs, targets } = await read("finetune.jsonl", "messages", target);
     assert.deepEqual([inputs[0], targets.slice(0, 4)], [FIRST, TEAMS]);
   }
-  const conversations = [{ from: "human", value: "Hi" }, { from: "gpt", value: "Hello" }];
+  const conversations = [{ from: "Human", value: "Hi" }, { from: "gpt", value: "Hello" }];
   assert.deepEqual((await read([{ conversations }], "conversations")).examples, [{
     id: "1",
     input: asked("Hi"),
@@ -175,6 +175,14 @@ Deno.test("several target columns give an object, with its types", async () => {
   assert.deepEqual((await readText("a.csv", csv, "text", names)).targets, wanted);
   assert.deepEqual((await read(wanted.map((row) => ({ ...row, text: "x" })), "text", names)).targets, wanted);
   assert.deepEqual((await read([{ text: "x", a: "100", b: 100 }], "text", ["a", "b"])).targets, [{ a: "100", b: 100 }]);
+});
+
+Deno.test("a column of numbers is read in any plain spelling, and else is text, with a notice", async () => {
+  const column = (...cells: string[]) =>
+    readText("a.csv", `text;a;n\n${cells.map((cell) => `x;y;${cell}\n`).join("")}`, "text", ["a", "n"]);
+  assert.deepEqual((await column("1.25E+01", "１２", "−3")).targets.map(({ n }: any) => n), [12.5, 12, -3]);
+  assert.match((await column("12,5", "3")).said, /"n" is read as text, since "12,5"/);
+  assert.match((await column("1", "2", "n/a")).said, /since "n\/a"/);
 });
 
 Deno.test("a split by label gives training every label, and each part its share", async () => {
