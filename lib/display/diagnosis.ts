@@ -5,12 +5,12 @@ import type { Splits } from "../examples/example.ts";
 import { type Estimate, smallTestWarning } from "../run/estimate.ts";
 import { estimateView } from "./run.ts";
 
-/** What was found before a search. */
-export function diagnosisView({ n, score, detectable, oddities }: Diagnosis): View {
+/** What was found before a search. `isPart` says that some oddities were told already, and are left out. */
+export function diagnosisView({ n, score, detectable, oddities }: Diagnosis, isPart?: boolean): View {
   const summary = [
     n > 0 && `On a first ${counted(n, "example")}, the seed scores ${percent(score)}.`,
     `The test can show a gain of about ${counted(Math.round(100 * detectable), "point")} or more.`,
-    oddities.length === 0 && "Nothing looks odd.",
+    oddities.length === 0 && !isPart && "Nothing looks odd.",
   ].filter(Boolean).join(" ");
   return {
     text: [summary, ...oddities.map(({ message, remedy }) => `Warning: ${message}\n  ${remedy}`)].join("\n"),

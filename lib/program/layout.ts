@@ -74,9 +74,12 @@ export function promptFields({ prompt, former }: PlacedLayout, source: NodeInput
   return values ? names.filter((name) => resolve(name, values, former)) : [];
 }
 
-/** Those, and the placeholders of the template. */
+/** Those, and the placeholders of the template. There a plain {name} must be filled, and any other may stay as text. */
 export function namedFields(layout: PlacedLayout, source: NodeInput): string[] {
-  const named = placeholders(layout.template ?? "", layout.former).filter((name) => name !== "prompt");
+  const { template = "", former } = layout;
+  const plain = placeholders(template, true);
+  const named = placeholders(template, former)
+    .filter((name) => name !== "prompt" && (plain.includes(name) || resolve(name, valuesOf(source))));
   return [...new Set([...named, ...promptFields(layout, source)])];
 }
 

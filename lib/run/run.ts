@@ -42,8 +42,8 @@ export interface TestConsent {
   unfinished?: boolean;
 }
 
-/** The oddities that change what a gain means, and so go with the verdict. */
-const LASTING: readonly Oddity["kind"][] = ["unfilled", "unsent", "conflicts", "format", "cut off", "unseen labels"];
+/** The oddities that change what a gain means, and so go with the verdict, as the prompt's own do. */
+const LASTING: readonly Oddity["kind"][] = ["conflicts", "format", "cut off", "unseen labels"];
 
 const REREAD = "The run goes on with the examples that it stored. The version that began it read their file " +
   "differently, so any change to the file since then is not seen. A new folder takes the file as it reads today.";
@@ -59,8 +59,6 @@ export class SearchRun extends RunRecord {
 
   /** What was found on opening, to be told when work begins. */
   readonly #doubts: readonly string[];
-  /** What is odd about the prompt. It is told then too, unless a diagnosis is to show it. */
-  #oddities: readonly string[];
 
   /** The ways of searching that failed when they were last tried. */
   readonly #brokenOff = new Set<"step()" | "finish()">();
@@ -73,8 +71,7 @@ export class SearchRun extends RunRecord {
     const given = { ...header, forkedAt };
     const regraded = setup.regrade ? regrade(this.journal, given, setup.cache, fork?.entries) : [];
     const doubts = checkSame(folder, this.journal.header, given);
-    this.#doubts = [...regraded, ...doubts, ...setup.begun.data ? [REREAD] : []];
-    this.#oddities = promptOddities(setup).map(inWords);
+    this.#doubts = [...regraded, ...doubts, ...setup.begun.data ? [REREAD] : [], ...promptOddities(setup).map(inWords)];
     this.#setup = setup;
   }
 
@@ -91,7 +88,6 @@ export class SearchRun extends RunRecord {
     if (!Number.isInteger(examples) || examples < 0) {
       throw new RangeError(`'examples' must be a whole number: received ${examples}`);
     }
-    this.#oddities = [];
     const found = await this.work({ searching: true }, async (stepper) => {
       const made = diagnosis(this.#setup, examples > 0 ? await stepper.sample(examples) : undefined);
       for (const oddity of made.oddities.filter(({ kind }) => LASTING.includes(kind))) {
@@ -243,7 +239,7 @@ export class SearchRun extends RunRecord {
       const unlisten = this.on((event) => view.hear(event));
       const watch = { signal: view.signal, hear, close: () => view.close() };
       return await inSession({ meter, cache, keptCalls, signal, watch }, (session) => {
-        for (const message of [...this.#doubts, ...this.#oddities]) session.notify(message);
+        for (const message of this.#doubts) session.notify(message);
         const stepper = new Stepper(this.#setup, journal, session, hear);
         return job(stepper, new Tester(this.#setup, journal, session));
       }).finally(unlisten);

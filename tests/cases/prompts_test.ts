@@ -118,6 +118,10 @@ Deno.test("every input column reaches the model, or the user is told", async () 
   assert.deepEqual([run.best.score, run.notices], [1, []]);
   const told = await searched(b.path, { prompt: "Route it.", template: "{ticket}" }, learner(), { examples });
   assert.match(told.run.notices[0], /"plan", which never reaches the model/);
+  const template = "{{ticket}} {{ plan }} {{tone}}";
+  const loose = await searched(`${b.path}/loose`, { prompt: "Route it.", template }, learner(), { examples });
+  assert.match(loose.sent[0].messages[1].content, /^ticket .* gold {{tone}}$/);
+  assert.match(loose.run.notices.join(), /^No column fills "{{tone}}"/);
 });
 
 const POLICY = "Never promise a refund.\nRefer legal threats to a manager.";

@@ -58,6 +58,7 @@ Deno.test("a prompt file with variables and a kept line is improved by a reflect
   assert.ok(other.requests.every((body) => isRewrite(body) && body.model === "big" && !body.top_k));
   assert.deepEqual([...keys], ["Bearer own"]);
   assert.match(notices.join(), /No column fills "{{plan}}"/);
+  assert.ok(err.indexOf("No column fills") < err.indexOf("seed: 0 calls"));
   assert.equal(err.match(/No column fills/g).length, 2, "once before the search, and once with the verdict");
   assert.match(err, /Iteration 1: .* \[best 100.0%, \d+ calls, \$0.00\d+, under 1 min left\]/);
 });

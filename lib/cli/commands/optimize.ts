@@ -1,14 +1,15 @@
+import { briefEstimate, diagnosisView } from "../../display/diagnosis.ts";
 import { callLength, tally, turnsNotice } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
 import { verdictView } from "../../display/verdict.ts";
 import { CapReached, exportRun, openRun, SearchFailed } from "../../mod.ts";
 import { printable, Terminal } from "../../output/terminal.ts";
+import { inWords } from "../../run/diagnosis/oddity.ts";
 import { firstInterrupt } from "../command.ts";
 import { dryRun } from "../dry-run.ts";
 import { readFlags } from "../flags.ts";
 import { HELP } from "../help.ts";
 import { RunProgress } from "../progress.ts";
-import { briefEstimate, diagnosisView } from "../../display/diagnosis.ts";
 import { jobOf } from "../job.ts";
 
 /** Improves a prompt, tests it, and writes the result. */
@@ -42,7 +43,8 @@ export async function optimize(args: string[]): Promise<void> {
       if (error instanceof CapReached) return run.diagnose({ examples: 0 });
       throw error;
     });
-    terminal.say(diagnosisView(found).text);
+    const oddities = found.oddities.filter((oddity) => !run.notices.includes(inWords(oddity)));
+    terminal.say(diagnosisView({ ...found, oddities }, oddities.length < found.oddities.length).text);
   }
   if (flags.retry) await run.retry();
   await run.finish().catch(async (error) => {

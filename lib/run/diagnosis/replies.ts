@@ -15,8 +15,10 @@ export function replyOddities(outcomes: readonly Outcome[], examples: readonly E
   const buried = scored.filter((one) => !cut.includes(one) && one.score === 0 && holds(one, targets.get(one.example)));
   const unscored = outcomes.filter((outcome) => outcome.kind === "unscored");
   const right = scored.filter(isSuccess);
+  // Where a metric looks for the answer, a wrong reply may well mention the right one on its way.
+  const telling = metric.name === "exact match" ? 0.1 : 0.5;
   const oddities: (Oddity | false)[] = [
-    buried.length >= Math.max(1, scored.length / 10) && {
+    buried.length >= Math.max(1, telling * scored.length) && {
       kind: "format",
       example: buried[0].example,
       message: `${ofAll(buried)} hold the target, but score 0. In example ${buried[0].example} the reply is ` +
