@@ -61,7 +61,9 @@ export async function checkMainJob(t: Deno.TestContext, project: string): Promis
       await sh(project, [...first.command, "job.js"], { ...env, RUN, FIRST_STEP: "1" });
       assert.equal((await loadRun(join(project, RUN))).iterations, 1);
       await sh(project, [...second.command, "job.js"], { ...env, RUN });
-      assert.deepEqual(await findings(project, RUN), await findings(project, "script"));
+      const moved = await findings(project, RUN);
+      assert.match(moved.verdict!.notices!.pop()!, RegExp(`begun under ${first.name}`));
+      assert.deepEqual(moved, await findings(project, "script"));
       assert.equal(server.requests.length, calls);
     });
   }
