@@ -285,6 +285,16 @@ Deno.test("a French seed stays French", async () => {
   assert.equal(terse.run.best.score, 1, "one accent does not make English another language");
 });
 
+Deno.test("its demonstrations bring no English sentence with them", async () => {
+  using folder = scratch();
+  const prompt = "Indique l'équipe qui doit traiter ce ticket.", optimizer = jointSearch({ iterations: 1 });
+  const { run } = await searched(folder.path, { prompt, demonstrations: "inline" }, learner(), { optimizer });
+  const lines = run.candidates.slice(1).flatMap((one) => one.prompt.split("\n"));
+  assert.deepEqual([...new Set(lines.filter((line) => line.split(" ").length > 2 && !line.includes("about kw")))], [
+    prompt,
+  ]);
+});
+
 Deno.test("a cap on words means something in Chinese", () => {
   const brief = { prompt: "请分类。", placeholders: [], maxWords: 20 };
   assert.match(objection("请仔细阅读工单内容".repeat(178), brief)!, /It has \d{3,} words, and the cap is 20/);

@@ -54,8 +54,7 @@ export function promptsOf(search: Search, { instructions, shown, format }: Recip
     return withTurns(instructions, node, turns);
   }
   const written = shown.map(({ id, reply }) => ({ input: demonstratedInput(search, node, examples.get(id)!), reply }));
-  const isTemplate = search.nodes[node].placeholders.length > 0;
-  return { ...instructions, [node]: inline(instructions[node], written, format, isTemplate) };
+  return { ...instructions, [node]: inline(instructions[node], written, format, search.nodes[node]) };
 }
 
 /** About how many tokens a recipe puts in each call. As turns, examples take about as many as they do in a dialogue. */

@@ -33,7 +33,7 @@ export function reportTurns(search: Iteration, turns: Scores, best: Outcome[]): 
     `Sent as example turns, the same examples score ${percent(child)} on ${
       counted(turns.n, "calibration example")
     }, against ` +
-    `${percent(parent)} for the best prompt so far. If your application can send turns, set the task's ` +
+    `${percent(parent)} for the first iteration's best prompt. If your application can send turns, set the task's ` +
     `demonstrations to "turns" in a new run.`;
   search.note(advice);
   search.notify(advice);
