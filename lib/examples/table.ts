@@ -4,8 +4,8 @@ import { startOf, valueAt } from "../text/paths.ts";
 export interface Row {
   place: string;
   cells: Readonly<Record<string, unknown>>;
-  /** For a wanted path that leads nowhere, the cell that it began in. */
-  deadEnds?: Readonly<Record<string, unknown>>;
+  /** For each wanted name that is a path, the cell that it begins in. */
+  roots?: Readonly<Record<string, unknown>>;
 }
 
 /** How far down a header is looked for. */
@@ -113,15 +113,13 @@ function positions(header: readonly unknown[], wanted: string[]): Position[] {
 
 function pick(columns: Position[], cell: (i: number) => unknown): Omit<Row, "place"> {
   const cells = Object.fromEntries(columns.map(([name, i, steps]) => [name, valueAt(cell(i), steps)]));
-  const lost = columns.filter(([name, , steps]) => steps.length > 0 && cells[name] === undefined);
-  return lost.length > 0
-    ? { cells, deadEnds: Object.fromEntries(lost.map(([name, i]) => [name, cell(i)])) }
-    : { cells };
+  const paths = columns.filter(([, , steps]) => steps.length > 0);
+  return paths.length > 0 ? { cells, roots: Object.fromEntries(paths.map(([name, i]) => [name, cell(i)])) } : { cells };
 }
 
 /** Refuses a path that leads nowhere in any row, and shows what is there. */
 export function checkPaths(rows: readonly Row[]): void {
-  const [path, cell] = Object.entries(rows[0]?.deadEnds ?? {})
+  const [path, cell] = Object.entries(rows[0]?.roots ?? {})
     .find(([name]) => rows.every(({ cells }) => cells[name] === undefined)) ?? [];
   if (!path) return;
   const start = typeof cell === "object"

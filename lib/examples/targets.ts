@@ -4,6 +4,7 @@ import { assertionTarget, spelledAssertion } from "./assertions.ts";
 import { answerIn } from "./chat.ts";
 import type { Reading } from "./reading.ts";
 import { isBlank, plain, type Row } from "./table.ts";
+import { stepsOf } from "../text/paths.ts";
 
 type Cells = Row["cells"];
 
@@ -27,7 +28,9 @@ export function targetReader(
     return (cells) => read(cells[target]);
   }
   const readers = names.map((name) => reading.isSmart && typedReader(name, filled(name), reading) || asText);
-  return (cells) => Object.fromEntries(names.map((name, i) => [name, readers[i](cells[name])]));
+  const ends = names.map((name) => rows.some(({ roots }) => roots && name in roots) ? stepsOf(name).at(-1)! : name);
+  const keys = new Set(ends).size === names.length && !ends.some((end) => /^[-\d*]/.test(end)) ? ends : names;
+  return (cells) => Object.fromEntries(names.map((name, i) => [keys[i], readers[i](cells[name])]));
 }
 
 /** promptfoo's columns may mix assertions with plain texts. Under any other name, every cell must be one. */

@@ -72,6 +72,7 @@ Deno.test("a path reads into objects, lists and the JSON in a cell", async () =>
     ["a", "b"],
   ]);
   assert.equal((await read(rows, "x.y")).inputs[0], "flat");
+  assert.deepEqual((await read(rows, "q[0].text", ["q[1].text", "x.y"])).targets, [{ "text": "b", "x.y": "flat" }]);
   assert.equal((await read("json_cells.csv", "text", "expected.team")).targets[2], "accounts");
   await assert.rejects(
     read("nested.jsonl", "inputs.query"),

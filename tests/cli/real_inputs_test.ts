@@ -142,7 +142,7 @@ Deno.test("a right model scores 100% on each file as it comes, and conflicts are
     ["json_cells.csv", '{"urgent":false,"team":"TEAM"}', "--input text --target expected"],
     [
       "json_cells.csv",
-      '{"expected.urgent":false,"expected.team":"TEAM"}',
+      '{"urgent":false,"team":"TEAM"}',
       "--input text --target expected.team --target expected.urgent",
     ],
     ["assertions.csv", "That is for TEAM.", "--input text --target __expected"],
