@@ -5,14 +5,14 @@ import { isEdits } from "./edits.ts";
 import { blocksOf, type FencedBlock } from "./fences.ts";
 
 /** A prompt, or the reason that there is none. `unfenced` marks a reply that is worth asking for again. */
-export type Reading =
+export type ReadRewrite =
   | { prompt: string; failure?: never }
   | { prompt?: never; failure: string; unfenced?: true; several?: true };
 
 const ANNOUNCED = /(new|revised|improved|updated|rewritten|final|here\b).{0,40}(instruction|prompt)/i;
 
 /** The prompt in a reflector's reply: the block that is the new `parent`, with any fences of its own inside it. */
-export function readRewrite({ text, finish }: Pick<Reply, "text" | "finish">, parent: string = ""): Reading {
+export function readRewrite({ text, finish }: Pick<Reply, "text" | "finish">, parent: string = ""): ReadRewrite {
   if (finish === "length") return { failure: "The reply was cut off by the token limit." };
   if (finish === "refusal") return { failure: "The reflector refused." };
   if (text.trim() === "") return { failure: "The reply was empty." };
@@ -34,7 +34,7 @@ export function readRewrite({ text, finish }: Pick<Reply, "text" | "finish">, pa
 }
 
 /** Passes over the blocks that only quote the parent or show data. Of the others, one must stand out. */
-function chooseAmong(blocks: readonly FencedBlock[], parent: string): Reading {
+function chooseAmong(blocks: readonly FencedBlock[], parent: string): ReadRewrite {
   const edits = blocks.filter(({ text }) => text && isEdits(text));
   if (edits.length > 0) return { prompt: edits.map(({ text }) => text).join("\n") };
   const fresh = blocks.filter(({ text }) => !parent.includes(text) && !structureIn(text));

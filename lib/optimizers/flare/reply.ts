@@ -1,11 +1,11 @@
 import type { Reply } from "../../models/model.ts";
-import { type Reading, readRewrite } from "../../reflection/reply.ts";
+import { type ReadRewrite, readRewrite } from "../../reflection/reply.ts";
 
 /** The reflector's diagnosis, which is all before the first fence, and the prompt that follows it. */
 export function readDiagnosed(
   { text, finish }: Pick<Reply, "text" | "finish">,
   parent?: string,
-): Reading & { diagnosis?: string } {
+): ReadRewrite & { diagnosis?: string } {
   const fence = /^ {0,3}`{3,}/m.exec(text) ?? /`{3,}/.exec(text);
   const diagnosis = text.slice(0, fence?.index).trim().replace(/^[#*\s]*diagnosis[*\s]*(:\**|\n)/i, "").trim();
   // A diagnosis may be far longer than its prompt, which `readRewrite` would take for an aside.
