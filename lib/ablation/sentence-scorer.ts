@@ -3,7 +3,7 @@ import type { Candidate } from "../optimizers/step.ts";
 import type { Cost } from "../program/cost.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { isScored, type Scores } from "../program/outcome.ts";
-import { placeholders } from "../program/placeholders.ts";
+import { mustStay } from "../program/kept.ts";
 import type { Pass } from "../program/scorer.ts";
 import { changeOfModel, comparableWith } from "../program/served.ts";
 import { callsPerExample } from "../program/task.ts";
@@ -13,7 +13,6 @@ import type { Stepper } from "../run/stepper.ts";
 import { seeded } from "../statistics/random.ts";
 import type { SentenceEffect } from "../store/sentence-results.ts";
 import { sentencesOf, without } from "../text/sentences.ts";
-import { overlaps, spansOf } from "../text/spans.ts";
 
 /** What an ablation is of, and what it may spend. */
 export interface AblationOptions extends PromptChoice {
@@ -44,13 +43,9 @@ export class SentenceScorer {
     const { setup } = stepper;
     this.examples = setup.data.calibration;
     this.sentences = nodes.flatMap((node) => {
-      const { placeholders: names, kept = [] } = setup.program.nodes[node];
-      const spans = kept.flatMap((span) => spansOf(span, candidate.prompts[node]));
-      return sentencesOf(candidate.prompts[node]).map((place, i) => {
-        const required = placeholders(place.text).some((name) => names.includes(name)) ||
-          spans.some((span) => overlaps(span, place));
-        return { node, sentence: i + 1, text: place.text, required };
-      });
+      const isRequired = mustStay(candidate.prompts[node], setup.program.nodes[node]);
+      return sentencesOf(candidate.prompts[node])
+        .map((place, i) => ({ node, sentence: i + 1, text: place.text, required: isRequired(place) }));
     });
   }
 

@@ -102,8 +102,11 @@ function dataOf({ splits }: Material, folder: string, isQuick: boolean): Splits 
       ? { train, calibration: calibration.slice(0, QUICK.calibration), test: test.slice(0, QUICK.test) }
       : { train, calibration, test };
   const stored = Journal.headerIn(folder)?.data;
-  const key = stored && digest(stored);
-  return sized((key && splits.find((make) => digest(sized(make())) === key) || splits[0])());
+  const fresh = sized(splits[0]());
+  if (!stored) return fresh;
+  const key = digest(stored);
+  if (digest(fresh) === key) return fresh;
+  return splits.values().drop(1).map((make) => sized(make())).find((data) => digest(data) === key) ?? fresh;
 }
 
 function budgetOf(flags: Flags, given: Budget = {}): Budget {

@@ -1,6 +1,7 @@
 // promptfoo's assertions, as far as they are plain checks of a reply's text.
 import { digest } from "../text/digest.ts";
 import { isRecord, structureIn } from "../text/json.ts";
+import { targetText } from "./example.ts";
 
 /** One check of a reply. Its type may begin with "not-". */
 export interface Assertion {
@@ -45,9 +46,11 @@ export function spelledAssertion(cell: string): Assertion | undefined {
 export function assertionTarget(cells: readonly unknown[]): { assertions: Assertion[]; answer?: string } {
   const assertions = cells.flatMap((cell) => Array.isArray(cell) ? cell : [cell]).map((item): Assertion => {
     if (!isRecord(item)) return checked(spelledAssertion(String(item)) ?? { type: "equals", value: String(item) });
-    const text = (value: unknown) => typeof value === "string" ? value : JSON.stringify(value);
     const isList = Array.isArray(item.value) && item.type !== "equals";
-    return checked({ type: String(item.type), value: isList ? (item.value as unknown[]).map(text) : text(item.value) });
+    return checked({
+      type: String(item.type),
+      value: isList ? (item.value as unknown[]).map(targetText) : targetText(item.value),
+    });
   });
   const answer = assertions.filter(({ type }) => !/^not-|regex/.test(type)).flatMap(({ value }) => value ?? [])
     .find((reply) => assertions.every((assertion) => holds(assertion, reply)));

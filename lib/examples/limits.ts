@@ -111,9 +111,14 @@ export async function checkWorkbook(bytes: Uint8Array): Promise<void> {
       if (column.length > last.length || (column.length === last.length && column > last)) last = column;
     }
     checkLimit(rows - 1, "rows in one sheet");
-    cells += height * [...last].reduce((width, letter) => 26 * width + parseInt(letter, 36) - 9, 0);
+    cells += height * columnNumber(last);
   }
   checkLimit(cells, "cells");
+}
+
+/** The number of a sheet's column: 1 for A, and 27 for AA. */
+export function columnNumber(letters: string): number {
+  return [...letters].reduce((number, letter) => 26 * number + parseInt(letter, 36) - 9, 0);
 }
 
 /** Parquet and xlsx store a repeated text once, so only the rows show how much there is. */

@@ -77,12 +77,13 @@ function typedReader(name: string, cells: readonly unknown[], reading: Reading):
   const isTyped = (cell: unknown) => typeof cell === "number" || typeof cell === "boolean";
   if (read || cells.some(isTyped)) reading.departs();
   if (read) return (cell) => isBlank(cell) ? null : read(cell);
+  if (!reading.isUntyped) return (cell) => isTyped(cell) ? cell : asText(cell);
   const amounts = cells.filter((cell) => numberIn(cell) !== undefined || /^-?[\d.]+,\d+$/.test(`${cell}`));
-  if (reading.isUntyped && 2 * amounts.length > cells.length) {
+  if (2 * amounts.length > cells.length) {
     const odd = JSON.stringify(`${cells.find((cell) => numberIn(cell) === undefined)}`.slice(0, 60));
     reading.notices.add(`"${name}" is read as text, since ${odd} is not a plain number, as 1200.5 is.`);
   }
-  return reading.isUntyped ? undefined : (cell) => isTyped(cell) ? cell : asText(cell);
+  return undefined;
 }
 
 /** A number whose digits a float keeps. A leading zero makes it a code. */

@@ -1,6 +1,6 @@
 // An xlsx workbook as a spreadsheet shows it. read-excel-file gives the values, and knows no format or hidden sheet.
 import { readFile } from "node:fs/promises";
-import { checkWorkbook } from "./limits.ts";
+import { checkWorkbook, columnNumber } from "./limits.ts";
 import type { Reading } from "./reading.ts";
 import { fromGrid, headerIndex, noHeader, type Row } from "./table.ts";
 
@@ -77,7 +77,7 @@ async function format(grid: unknown[][], parts: Parts, id?: string): Promise<voi
     const type = attributes.match(/\bt="(\w+)"/)?.[1] ?? "n";
     const cells = grid[Number(row) - 1];
     if (!cells || !["n", "b"].includes(type)) continue;
-    const column = [...letters].reduce((number, letter) => 26 * number + parseInt(letter, 36) - 9, 0) - 1;
+    const column = columnNumber(letters) - 1;
     const code = formats[Number(attributes.match(/\bs="(\d+)"/)?.[1] ?? 0)] ?? 0;
     const number = Number(value);
     if (type === "b") cells[column] = number ? "TRUE" : "FALSE";

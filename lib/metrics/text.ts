@@ -28,7 +28,8 @@ export function exactMatch(options: TextMetricOptions = {}): Metric {
     name: "exact match",
     settings: { extract: codeOf(extract), normalize: codeOf(normalize) },
     score(output, example) {
-      const answer = extract?.(replyOf(output)) ?? replyOf(output);
+      const reply = replyOf(output);
+      const answer = extract?.(reply) ?? reply;
       const assertions = isFormer() ? undefined : assertionsIn(example.target);
       if (assertions) return asserted(answer, assertions);
       const matches = (target: unknown) =>
@@ -70,7 +71,8 @@ export function tokenF1(options: TextMetricOptions = {}): Metric {
     name: "token F1",
     settings: { extract: codeOf(extract), normalize: codeOf(normalize) },
     score(output, example) {
-      const given = words(extract?.(replyOf(output)) ?? replyOf(output));
+      const reply = replyOf(output);
+      const given = words(extract?.(reply) ?? reply);
       const members = normalize || isFormer() ? [] : readingsOf(example.target).slice(1);
       const targets = [...accepted(example), ...members];
       const { score, missing, extra } = targets.map((target) => overlap(given, words(targetText(target))))

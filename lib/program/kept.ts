@@ -1,6 +1,7 @@
 // The spans of a prompt that a search must leave as they are.
-import { type Span, spansOf } from "../text/spans.ts";
-import { placeholdersIn } from "./placeholders.ts";
+import { overlaps, type Span, spansOf } from "../text/spans.ts";
+import { placeholders, placeholdersIn } from "./placeholders.ts";
+import type { ProgramNode } from "./nodes.ts";
 
 /** A tag or a comment of a template engine, or an expression in double braces, unless those belong to JSON or LaTeX. */
 const TAG =
@@ -43,9 +44,17 @@ export function templateSpans(prompt: string, filled: readonly string[]): string
 /** The user's own spans as the prompt spells them, since its lines may be broken in other places. */
 export function askedSpans(owner: string, prompt: string, keep: readonly string[] = []): string[] {
   return keep.map((text) => {
-    const [span] = prompt.includes(text) ? [] : spansOf(text, prompt);
-    if (span) return prompt.slice(span.start, span.end);
     if (prompt.includes(text)) return text;
+    const [span] = spansOf(text, prompt);
+    if (span) return prompt.slice(span.start, span.end);
     throw new Error(`${owner} is to keep ${JSON.stringify(text.slice(0, 200))}, which its prompt does not hold.`);
   });
+}
+
+/** Whether a stretch of a node's prompt must stay, as it holds one of its placeholders or any part of a kept span. */
+export function mustStay(prompt: string, node: Pick<ProgramNode, "placeholders" | "kept">): (place: Span) => boolean {
+  const spans = (node.kept ?? []).flatMap((span) => spansOf(span, prompt));
+  return (place) =>
+    placeholders(prompt.slice(place.start, place.end)).some((name) => node.placeholders.includes(name)) ||
+    spans.some((span) => overlaps(span, place));
 }

@@ -51,7 +51,7 @@ const CUE = 200;
 
 /** A passage goes at the end; or in a template that ends with the input, before the paragraphs where that is filled in. */
 export function withAddition(brief: Pick<Brief, "prompt" | "placeholders" | "kept">, passage: string): string {
-  const { prompt, kept = [] } = brief;
+  const { prompt } = brief;
   const paragraphs = prompt.split("\n\n");
   const hasInput = (text: string) => placeholders(text).some((name) => brief.placeholders.includes(name));
   const last = paragraphs.findLastIndex(hasInput);
@@ -59,7 +59,7 @@ export function withAddition(brief: Pick<Brief, "prompt" | "placeholders" | "kep
   const isAtEnd = last >= 0 && paragraphs.slice(last + 1).join("").length <= CUE &&
     !/^#/.test(paragraphs[last + 1] ?? "");
   const before = paragraphs.toSpliced(at, 0, passage).join("\n\n");
-  if (isAtEnd && kept.every((span) => before.includes(span) || !prompt.includes(span))) return before;
+  if (isAtEnd && !lostSpan(before, brief)) return before;
   return `${prompt}\n${passage}`;
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Example } from "../../examples/example.ts";
 import type { Prompts } from "../../program/nodes.ts";
-import { placeholders } from "../../program/placeholders.ts";
+import { mustStay } from "../../program/kept.ts";
 import { type Brief, objection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
 import type { JsonAnswer } from "../../reflection/inquire.ts";
@@ -10,7 +10,6 @@ import { asClaim } from "./claims.ts";
 import { consult, type Context, type NodeQuestion } from "./consult.ts";
 import { nodeBriefOf } from "./node.ts";
 import { claimsFromCases, claimsFromPrompts } from "./templates.ts";
-import { overlaps, spansOf } from "../../text/spans.ts";
 
 /** How the first claims are made. */
 export interface Start {
@@ -75,10 +74,9 @@ export async function initialize(
 }
 
 /** The lines that hold a placeholder, or any part of a kept span. */
-function keptLines({ prompt, placeholders: names, kept = [] }: Brief): string[] {
-  const spans = kept.flatMap((span) => spansOf(span, prompt));
-  return [...prompt.matchAll(/[^\n]*\n?/g)].filter(({ 0: line, index: start }) =>
-    placeholders(line).some((name) => names.includes(name)) ||
-    spans.some((span) => overlaps(span, { start, end: start + line.length }))
-  ).map(([line]) => line.replace(/\n$/, ""));
+function keptLines(brief: Brief): string[] {
+  const stays = mustStay(brief.prompt, brief);
+  return [...brief.prompt.matchAll(/[^\n]*\n?/g)]
+    .filter(({ 0: line, index: start }) => stays({ start, end: start + line.length }))
+    .map(([line]) => line.replace(/\n$/, ""));
 }
