@@ -1,9 +1,10 @@
 import { existsSync, globSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import process from "node:process";
 import type { z } from "zod";
 import { download, DownloadRefused, type Transfer } from "../models/download.ts";
+import { HUB, hubAddress, hubToken } from "../models/hub.ts";
+import { removeParts } from "../models/partial.ts";
 import { PROJECT } from "../models/project.ts";
 import { readRecords, type Selection } from "./records.ts";
 
@@ -32,8 +33,6 @@ export interface FileOptions {
 /** Gives the rows of a source, checked by a schema. */
 export type Read = <T>(source: BenchmarkFile, schema: z.ZodType<T>) => Promise<T[]>;
 
-const HUB = "https://huggingface.co";
-
 /** The address of a file in a Hugging Face data set. */
 export function huggingFace(dataset: string, path: string): string {
   return `${HUB}/datasets/${dataset}/resolve/main/${path}`;
@@ -51,6 +50,7 @@ export function reader(name: string, options: FileOptions): Read {
     const kept = join(store, name, basename(source.url));
     const fresh = from === undefined && !existsSync(kept);
     if (fresh) await fetchSource(source, kept, options);
+    else if (from === undefined) await removeParts(kept);
     const parts: T[][] = [];
     for (const file of from === undefined ? [kept] : find(source, from, name)) {
       try {
@@ -79,13 +79,13 @@ function find({ url, copies = [] }: BenchmarkFile, from: string, name: string): 
 async function fetchSource({ url, gated }: BenchmarkFile, file: string, options: FileOptions): Promise<void> {
   const { mirror, progress, signal } = options;
   const onHub = !mirror && url.startsWith(`${HUB}/`);
-  const token = onHub ? process.env.HF_TOKEN : undefined;
+  const token = onHub ? hubToken() : undefined;
   const access = (fault: string) =>
     `${basename(url)} is gated, and ${fault}. Accept the terms at ${url.split("/resolve/")[0]}, ` +
-    `then set HF_TOKEN to a read token of that account from ${HUB}/settings/tokens`;
+    `then run "hf auth login", or set HF_TOKEN to a read token of that account from ${HUB}/settings/tokens`;
   if (gated && onHub && !token) throw new Error(access("HF_TOKEN is not set"));
   const origin = onHub ? HUB : "https:/";
-  const replacement = onHub ? process.env.HF_ENDPOINT : mirror;
+  const replacement = onHub ? hubAddress() : mirror;
   const address = replacement ? replacement.replace(/\/+$/, "") + url.slice(origin.length) : url;
   try {
     await download(address, file, { token, progress, signal });

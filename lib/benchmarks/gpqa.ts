@@ -23,6 +23,7 @@ export const gpqa: Loader = {
       prompt: "Work out which option is right.",
       template: LETTER,
       maxTokens: 8192,
+      firstLimit: 8192,
       metric: multipleChoice({ letters: "ABCD" }),
     };
     return { task, examples };

@@ -30,6 +30,7 @@ export const olympiad: Loader = {
       prompt: "Solve the problem.",
       template: `${BOXED} If there are several results, put commas between them.`,
       maxTokens: 8192,
+      firstLimit: 8192,
       metric: olympiadBench(),
     },
     examples: await read(source, row),

@@ -33,7 +33,7 @@ async function exit(code: number): Promise<never> {
   return process.exit(code);
 }
 
-/** Aborts at the first Ctrl-C, so that half a download can be cleared away. The second ends the process. */
+/** Aborts at the first Ctrl-C, so that the replies in flight can be stored. The second ends the process. */
 export function firstInterrupt(): AbortSignal {
   const interrupt = new AbortController();
   process.on("SIGINT", () => {

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import type { Thinking } from "../models/providers.ts";
 import type { Price } from "../models/usage.ts";
 import { DEMONSTRATIONS } from "../program/layout.ts";
 import { isRecord, structureIn } from "../text/json.ts";
@@ -40,7 +41,9 @@ const options = {
   "model": text,
   "price": text,
   "extra-body": text,
+  "thinking": text,
   "reflector": text,
+  "reflector-thinking": text,
   "reflector-base-url": text,
   "reflector-price": text,
   "reflector-extra-body": text,
@@ -89,6 +92,11 @@ export function readFlags(args: string[]) {
     throw new UsageError(`--${flag} must be a JSON object, such as '{"reasoning_effort":"low"}'`); // It may hold a secret.
   }
 
+  function thinking(flag: "thinking" | "reflector-thinking"): Thinking | undefined {
+    const given = oneOf(flag, values[flag], ["off", "on", "low", "medium", "high"]);
+    return given === "off" ? false : given === "on" || given;
+  }
+
   const sizes = numbers("split", /^[1-9]\d*(\/[1-9]\d*){2}$/, "three sizes, such as 100/150/150");
   return {
     ...values,
@@ -103,6 +111,8 @@ export function readFlags(args: string[]) {
     "seed": whole("seed") ?? 0,
     "price": price("price"),
     "extra-body": body("extra-body"),
+    "thinking": thinking("thinking"),
+    "reflector-thinking": thinking("reflector-thinking"),
     "reflector-price": price("reflector-price"),
     "reflector-extra-body": body("reflector-extra-body"),
     "reflector-max-tokens": whole("reflector-max-tokens"),

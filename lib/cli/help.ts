@@ -35,7 +35,7 @@ Task
   --metric NAME          exact by default, or fields for several targets:
                          ${listed(METRICS)}
   --rubric TEXT          what a right reply is, for a judge, which is then the metric
-  --max-tokens N         the limit on a reply, its reasoning included: 4,096 by default
+  --max-tokens N         a fixed limit on a reply, its reasoning included; by default it sizes itself
   --config FILE.ts       a module whose default export has what no flag can give: any of task,
                          metric, examples, model, reflector, optimizer, budget and test
   --hidden N             nodes that write notes before the prompt answers: none by default,
@@ -56,17 +56,21 @@ Search
   --seed N
 
 Model (the embedded one, unless --base-url or --model is given)
-  --base-url URL         an OpenAI-compatible server; also OPENAI_BASE_URL, with OPENAI_API_KEY
+  --base-url URL         an OpenAI-compatible server; also OPENAI_BASE_URL. The key is read
+                         from the provider's own variable, or else OPENAI_API_KEY
   --model NAME
   --price IN/OUT         dollars for a million tokens in and out, such as 0.4/1.6
-  --extra-body JSON      more fields for each request, such as '{"reasoning_effort":"low"}'
+  --thinking HOW         off, on, low, medium or high: by default, the server's own choice
+  --extra-body JSON      more fields for each request, such as '{"top_p":0.9}'
   --reflector NAME       another model, to rewrite prompts and to judge
   --reflector-base-url URL
-                         its own server, with REFLECTOR_API_KEY or else OPENAI_API_KEY
+                         its own server, with REFLECTOR_API_KEY or else a key as above
   --reflector-price IN/OUT, --reflector-extra-body JSON
                          its own, in place of --price, and on the same server of --extra-body
+  --reflector-thinking HOW
+                         its own switch, which does not follow --thinking
   --reflector-max-tokens N
-                         the limit on a reflector's reply, its reasoning included
+                         a fixed limit on a reflector's reply, its reasoning included
   --api-version DATE     selects Azure's dated API
   --concurrency N
   --embedded MODEL       a GGUF file, a folder, or a Hugging Face name

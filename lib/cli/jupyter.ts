@@ -1,12 +1,15 @@
-import { execSync, spawn } from "node:child_process";
+import { execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import process from "node:process";
 import { PROJECT } from "../models/project.ts";
+import { KERNEL_LAUNCHER } from "./kernel-launcher.ts";
 
 const JUPYTERLAB = "jupyterlab==4.6.4";
+/** That JupyterLab needs Python 3.10. */
+const OLDEST_MINOR = 10;
 const DENO = "deno@2.9.6";
 
 /**
@@ -20,18 +23,21 @@ export async function setUpJupyter(): Promise<{ python: string; env: Record<stri
   const python = join(venv, windows ? "Scripts/python.exe" : "bin/python");
   const installed = join(venv, JUPYTERLAB);
   if (!existsSync(installed)) {
-    console.error(`Installing ${JUPYTERLAB} in ${venv}`);
-    await succeed(windows ? "python" : "python3", ["-m", "venv", venv]);
-    await succeed(python, ["-m", "pip", "install", "--quiet", JUPYTERLAB]);
+    await install(venv, python, windows ? "python" : "python3");
     await writeFile(installed, "");
   }
+  // Without this, Node takes the project's "type" for JupyterLab's own scripts too, and they crash.
+  await writeFile(join(venv, "package.json"), JSON.stringify({ type: "commonjs" }));
+  const folder = join(home, "kernels", "deno");
   const kernel = {
-    argv: [denoBinary(), "jupyter", "--kernel", "--conn", "{connection_file}"],
+    argv: [python, join(folder, "launch.py"), denoBinary(), "{connection_file}"],
+    interrupt_mode: "message",
     display_name: "Deno",
     language: "typescript",
   };
-  await mkdir(join(home, "kernels", "deno"), { recursive: true });
-  await writeFile(join(home, "kernels", "deno", "kernel.json"), JSON.stringify(kernel));
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, "launch.py"), KERNEL_LAUNCHER);
+  await writeFile(join(folder, "kernel.json"), JSON.stringify(kernel));
   const env = {
     JUPYTER_PATH: home,
     JUPYTER_CONFIG_DIR: join(home, "config"),
@@ -39,6 +45,29 @@ export async function setUpJupyter(): Promise<{ python: string; env: Record<stri
     JUPYTER_RUNTIME_DIR: join(home, "runtime"),
   };
   return { python, env };
+}
+
+/** Installs JupyterLab. An environment that is made for it is removed if that fails, and one that was there is left. */
+async function install(venv: string, python: string, system: string): Promise<void> {
+  checkPython(system, `Put a newer one on the PATH as ${system}.`);
+  if (existsSync(python)) checkPython(python, `Delete ${venv} to have it made again.`);
+  const isNew = !existsSync(venv);
+  console.error(`Installing ${JUPYTERLAB} in ${venv}`);
+  try {
+    await succeed(system, ["-m", "venv", venv]);
+    await succeed(python, ["-m", "pip", "install", "--quiet", JUPYTERLAB]);
+  } catch (error) {
+    if (isNew) await rm(venv, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+function checkPython(program: string, remedy: string): void {
+  const { stdout, stderr } = spawnSync(program, ["--version"], { encoding: "utf8" });
+  const [version, major, minor] = `${stdout}${stderr}`.match(/Python (\d+)\.(\d+)\S*/) ?? [];
+  if (Number(major) === 3 && Number(minor) >= OLDEST_MINOR) return;
+  const found = version ? `is ${version}` : "was not found";
+  throw new Error(`JupyterLab needs Python 3.${OLDEST_MINOR} or later, and ${program} ${found}. ${remedy}`);
 }
 
 /**

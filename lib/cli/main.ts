@@ -9,6 +9,7 @@ reflectory COMMAND [options]
 
   optimize   improve a prompt, and test it on held-out examples
   examples   print a file's examples as they are read
+  probe      check a server in a few calls, before a run
   lab        open JupyterLab, with Deno as its kernel
 
 reflectory COMMAND --help lists a command's options.`;
@@ -16,6 +17,7 @@ reflectory COMMAND --help lists a command's options.`;
 const commands: Record<string, (args: string[]) => Promise<void>> = {
   optimize: async (args) => (await import("./commands/optimize.ts")).optimize(args),
   examples: async (args) => (await import("./commands/examples.ts")).examples(args),
+  probe: async (args) => (await import("./commands/probe.ts")).probe(args),
   lab: async (args) => (await import("./commands/lab.ts")).lab(args),
 };
 

@@ -1,6 +1,8 @@
 import process from "node:process";
-import { embedded, endpoint, type Model } from "../mod.ts";
+import { embedded, endpoint, type Model, type Thinking } from "../mod.ts";
+import { adopted } from "../models/adopt.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
+import { isModel } from "../models/model.ts";
 import type { Config } from "./config.ts";
 import { type Flags, refuse } from "./flags.ts";
 
@@ -11,11 +13,17 @@ export function modelsOf(flags: Flags, config: Config): { model: Model; reflecto
   const server = { baseURL: flags["base-url"], apiVersion: flags["api-version"], concurrency, price, extraBody };
   if (isServed) refuse(flags, ["embedded"], (flag) => `${flag} cannot go with --base-url or --model`);
   else refuse(flags, ["price", "extra-body"], (flag) => `${flag} is for a server, so it needs --base-url or --model`);
-  const local = () => embedded({ model: flags.embedded, quantization: flags.quantization as Quantization | undefined });
-  const model = isServed ? endpoint({ ...server, model: name }) : !flags.embedded && config.model || local();
+  const make = (thinking?: Thinking) =>
+    isServed
+      ? endpoint({ ...server, model: name, thinking })
+      : embedded({ model: flags.embedded, quantization: flags.quantization as Quantization | undefined, thinking });
+  const given = isServed || flags.embedded ? undefined : fromConfig(config, "model");
+  const onConfig = (flag: string) => `${flag} does not apply to the config's model: set it there`;
+  if (given) refuse(flags, ["thinking"], onConfig);
+  const model = given ?? make(flags.thinking);
 
-  const { reflector = name, "reflector-base-url": baseURL } = flags;
-  const own = { model: reflector, price: flags["reflector-price"] ?? price };
+  const { reflector = name, "reflector-base-url": baseURL, "reflector-thinking": thinking } = flags;
+  const own = { model: reflector, price: flags["reflector-price"] ?? price, thinking };
   const ownBody = flags["reflector-extra-body"];
   if (baseURL !== undefined) {
     const apiKey = process.env.REFLECTOR_API_KEY;
@@ -26,8 +34,16 @@ export function modelsOf(flags: Flags, config: Config): { model: Model; reflecto
     refuse(flags, ["reflector"], (flag) => `${flag} names a model of a server, so it ${needs}`);
     refuse(flags, ["reflector-price", "reflector-extra-body"], (flag) => `${flag} ${needs}`);
   }
-  if (reflector === name && !ownBody && !flags["reflector-price"]) {
-    return { model, reflector: flags.reflector ? undefined : config.reflector };
+  if (reflector !== name || ownBody || flags["reflector-price"]) {
+    return { model, reflector: endpoint({ ...server, ...own, extraBody: ownBody ?? extraBody }) };
   }
-  return { model, reflector: endpoint({ ...server, ...own, extraBody: ownBody ?? extraBody }) };
+  const other = flags.reflector ? undefined : fromConfig(config, "reflector");
+  if (other ?? given) refuse(flags, ["reflector-thinking"], onConfig);
+  return { model, reflector: other ?? (thinking === flags.thinking ? undefined : make(thinking)) };
+}
+
+function fromConfig(config: Config, role: "model" | "reflector"): Model | undefined {
+  const model = config[role];
+  if (model && !isModel(model)) throw new TypeError(`The config's '${role}' must be a model, such as endpoint() makes`);
+  return model && adopted(model);
 }

@@ -16,10 +16,15 @@ export class RunProgress {
   /** The calls of each iteration that this command has made. */
   readonly #iterations: number[] = [];
   #mark: number;
+  #estimate: Estimate;
+  /** The tokens that the user has been told that the whole run may take. */
+  #told: number;
 
   constructor(private readonly run: Run, estimate: Estimate, private readonly budget: Budget = {}) {
     this.#earlier = this.#mark = run.spent.calls;
     this.#last = run.iterations + estimate.iterations;
+    this.#estimate = estimate;
+    this.#told = run.spent.tokens + estimate.tokens.most;
     this.#expect(estimate);
   }
 
@@ -28,7 +33,16 @@ export class RunProgress {
     const { calls } = this.run.spent;
     if (isIteration) this.#iterations.push(calls - this.#mark);
     this.#mark = calls;
-    this.#expect(this.run.estimate());
+    this.#estimate = this.run.estimate();
+    this.#expect(this.#estimate);
+  }
+
+  /** The latest estimate, if it is half as high again as the last that was shown. */
+  revised(): Estimate | undefined {
+    const whole = this.run.spent.tokens + this.#estimate.tokens.most;
+    if (whole < 1.5 * this.#told || this.run.spent.unmetered > this.run.spent.replies / 2) return undefined;
+    this.#told = whole;
+    return this.#estimate;
   }
 
   /** Takes into account that the search is over. */

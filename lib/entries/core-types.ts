@@ -14,17 +14,20 @@ export type { Metric, MetricFunction, Score, ScoringContext } from "../metrics/m
 export type { RetrievalAndGenerationOptions } from "../metrics/retrieval.ts";
 export type { TextMetricOptions } from "../metrics/text.ts";
 export type { ToolCallOptions } from "../metrics/tools.ts";
+export type { AiSdkOptions } from "../models/ai-sdk.ts";
+export type { SdkEmbedder } from "../models/ai-sdk/embedder.ts";
 export type { ReplyCache } from "../models/cache.ts";
 export type { ModelDefinition, ModelSettings, SendOptions } from "../models/define.ts";
 export type { Transfer } from "../models/download.ts";
 export type { EmbeddedModel, EmbeddedOptions } from "../models/embedded.ts";
 export type { Quantization } from "../models/embedded/quantize.ts";
 export type { EmbedderOptions, LocalEmbedder } from "../models/embedder.ts";
-export type { EndpointModel, EndpointOptions } from "../models/endpoint.ts";
+export type { Dialect, EndpointModel, EndpointOptions } from "../models/endpoint.ts";
+export type { AddressOptions } from "../models/endpoint/address.ts";
 export type { ConnectionOptions } from "../models/endpoint/connection.ts";
-export type { Dialect } from "../models/endpoint/wire.ts";
 export type { Budget, CallBound, Meter, Reservation, Spending } from "../models/meter.ts";
 export type {
+  AnyModel,
   CallOptions,
   ChatRequest,
   Embedder,
@@ -32,9 +35,11 @@ export type {
   Model,
   Reply,
   ReplyFormat,
+  SdkModel,
   Tool,
   ToolCall,
 } from "../models/model.ts";
+export type { Thinking } from "../models/providers.ts";
 export type { Progress } from "../models/session.ts";
 export type { Price, Tokens, Usage } from "../models/usage.ts";
 export type { OptimizerOptions } from "../optimizers/define.ts";

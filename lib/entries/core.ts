@@ -46,6 +46,7 @@ export { mathEquivalence } from "../metrics/math.ts";
 export { retrievalAndGeneration } from "../metrics/retrieval.ts";
 export { exactMatch, tokenF1 } from "../metrics/text.ts";
 export { toolCall } from "../metrics/tools.ts";
+export { aiSdk } from "../models/ai-sdk.ts";
 export { defineModel } from "../models/define.ts";
 export { endpoint } from "../models/endpoint.ts";
 export { CapReached } from "../models/meter.ts";

@@ -1,5 +1,6 @@
 import { type Example, inputText, targetText } from "../examples/example.ts";
-import { type ChatRequest, type Message, type Model, ModelError } from "../models/model.ts";
+import { adopted } from "../models/adopt.ts";
+import { type AnyModel, type ChatRequest, type Message, ModelError, withOwnLimit } from "../models/model.ts";
 import { checkOptions } from "../text/options.ts";
 import { type Metric, quoted } from "./metric.ts";
 import { plainMarks } from "./forms.ts";
@@ -8,7 +9,7 @@ import { replyOf } from "./rules.ts";
 /** Settings of `judge()`. */
 export interface JudgeOptions {
   /** By default, the run's reflector. */
-  model?: Model;
+  model?: AnyModel;
   /** What a right reply is. By default, one that agrees with the target, or else answers the input well. */
   rubric?: string;
 }
@@ -16,7 +17,8 @@ export interface JudgeOptions {
 /** A model says whether the output is right, and why. If its verdict is twice unreadable, the example is unscored. */
 export function judge(options: JudgeOptions = {}): Metric {
   checkOptions("judge()", options, ["model", "rubric"]);
-  const { model, rubric } = options;
+  const { rubric } = options;
+  const model = options.model && adopted(options.model);
   return {
     name: "judge",
     settings: { model: model?.identity, rubric },
@@ -26,7 +28,7 @@ export function judge(options: JudgeOptions = {}): Metric {
       const ask = (request: ChatRequest) => scoring?.ask(request, "judge", model) ?? model!.chat(request);
       const messages: Message[] = [{ role: "user", content: question(output, example, rubric) }];
       for (let attempt = 1;; attempt++) {
-        const { text, finish } = await ask({ messages: [...messages], maxTokens: 2048 });
+        const { text, finish } = await ask(withOwnLimit({ messages: [...messages], maxTokens: 2048 }));
         const right = finish === "stop" ? readGrade(text) : undefined;
         if (right !== undefined) {
           const reference = right || example.target === undefined

@@ -1,5 +1,5 @@
 import type { Example } from "../examples/example.ts";
-import type { ChatRequest, Model, Reply, ToolCall } from "../models/model.ts";
+import type { AnyModel, ChatRequest, Reply, ToolCall } from "../models/model.ts";
 import { codeOf } from "../text/code.ts";
 
 /** How good one output is. */
@@ -20,7 +20,7 @@ export interface ScoringContext {
   /** Each node's output, by name. */
   trace: Readonly<Record<string, string>>;
   /** Asks a model, by default the reflector, through the run's cache and under its caps. */
-  ask(request: ChatRequest, label: string, model?: Model): Promise<Reply>;
+  ask(request: ChatRequest, label: string, model?: AnyModel): Promise<Reply>;
   /** Aborts at an interrupt or a cap on time. The score is then no longer waited for. */
   signal?: AbortSignal;
 }

@@ -1,15 +1,20 @@
+import { aiSdk } from "./ai-sdk.ts";
 import { attempt } from "./attempt.ts";
 import { isDefined } from "./define.ts";
-import { DEFAULT_LIMITS, Dispatcher, HandedOver } from "./dispatcher.ts";
-import { type CallOptions, type ChatRequest, type Model, plainBound, type Reply } from "./model.ts";
+import { DEFAULT_LIMITS, HandedOver } from "./dispatcher.ts";
+import { managedChat } from "./manage.ts";
+import { type AnyModel, type CallOptions, type ChatRequest, type Model, plainBound, type Reply } from "./model.ts";
 
-const adoptions = new WeakMap<Model, Model>();
+const adoptions = new WeakMap<AnyModel, Model>();
 
-/** Any object with `chat`, under the same caps, cache, retries and limit on concurrency as a model of `defineModel()`. */
-export function adopted(model: Model): Model {
-  if (isDefined(model)) return model;
+/**
+ * A model of the AI SDK, or any object with `chat`, under the same caps, cache, retries and limit on concurrency as a
+ * model of `defineModel()`.
+ */
+export function adopted(model: AnyModel): Model {
+  if ("chat" in model && isDefined(model)) return model;
   if (!adoptions.has(model)) {
-    const managed = manage(model);
+    const managed = "chat" in model ? manage(model) : aiSdk(model);
     adoptions.set(model, managed).set(managed, managed);
   }
   return adoptions.get(model)!;
@@ -21,24 +26,33 @@ export function adopted(model: Model): Model {
  */
 function manage(model: Model): Model {
   const { name = "unnamed", identity = { name }, price, contextTokens } = model;
-  const limits = { ...DEFAULT_LIMITS, concurrency: model.concurrency ?? DEFAULT_LIMITS.concurrency, price };
-  const dispatcher = new Dispatcher({ adopted: name, identity }, limits);
+  const concurrency = model.concurrency ?? DEFAULT_LIMITS.concurrency;
 
-  async function chat(request: ChatRequest, call: CallOptions = {}): Promise<Reply> {
-    const ask = () =>
-      new Promise((resolve, reject) => {
-        const onDispatch = () => reject(new HandedOver(() => reply));
-        const reply: Promise<Reply> = Promise.resolve(model.chat(request, { ...call, onDispatch }));
-        reply.then(resolve, reject);
-      });
-    const send = () => attempt(name, call.signal, ask);
+  const ask = (request: ChatRequest, call: CallOptions) =>
+    new Promise((resolve, reject) => {
+      const onDispatch = () => reject(new HandedOver(() => reply));
+      const reply: Promise<Reply> = Promise.resolve(model.chat(request, { ...call, onDispatch }));
+      reply.then(resolve, reject);
+    });
+
+  const own = managedChat({
+    ...DEFAULT_LIMITS,
+    identity: { adopted: name, identity },
+    concurrency,
+    price,
+    firstLimit: ({ maxTokens }) => maxTokens,
+    bound: plainBound,
+    send: (request, call) => attempt(name, call.signal, () => ask(request, call)),
+  });
+
+  async function chat(request: ChatRequest, call?: CallOptions): Promise<Reply> {
     try {
-      return await dispatcher.dispatch({ request, bound: () => plainBound(request), send }, call);
+      return await own(request, call);
     } catch (error) {
       if (error instanceof HandedOver) return await error.result();
       throw error;
     }
   }
 
-  return { name, identity, price, contextTokens, concurrency: limits.concurrency, chat };
+  return { name, identity, price, contextTokens, concurrency, chat };
 }

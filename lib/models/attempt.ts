@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { HandedOver, Retry } from "./dispatcher.ts";
-import { classify, readRefusal } from "./endpoint/failure.ts";
+import { structureIn } from "../text/json.ts";
+import { HandedOver } from "./dispatcher.ts";
+import { classify, replyIn } from "./endpoint/failure.ts";
+import { readRefusal, type Refusal } from "./endpoint/refusal.ts";
 import { CapReached } from "./meter.ts";
 import { ModelError, type Reply, toolCallSchema } from "./model.ts";
+import { Retry } from "./retry.ts";
 
 const count = z.number().nonnegative().nullish().transform((value) => value ?? undefined);
 const replySchema = z.object({
@@ -11,7 +14,8 @@ const replySchema = z.object({
   finish: z.enum(["stop", "length", "refusal"]).default("stop"),
   chances: z.record(z.string(), z.number().min(0).max(1)).optional(),
   model: z.string().optional(),
-  usage: z.object({ input: count, output: count, cached: count, dollars: count }).partial().prefault({}),
+  usage: z.object({ input: count, output: count, cached: count, cacheWritten: count, dollars: count }).partial()
+    .prefault({}),
 }).refine(
   ({ text, toolCalls, finish }) => typeof text === "string" || toolCalls || finish !== "stop",
   "It has no 'text'",
@@ -29,7 +33,9 @@ export async function attempt(name: string, signal: AbortSignal | undefined, sen
     sent = await Promise.race([send(), aborted]);
   } catch (error) {
     signal?.throwIfAborted();
-    throw failureOf(name, error);
+    const refusal = refusalIn(error);
+    sent = refusal && replyIn(refusal);
+    if (!sent) throw refusal ? classify(refusal, { server: name }) : failureOf(error);
   } finally {
     signal?.removeEventListener("abort", reject);
   }
@@ -39,13 +45,18 @@ export async function attempt(name: string, signal: AbortSignal | undefined, sen
 }
 
 /** The SDKs of OpenAI, Anthropic and Google put the HTTP status in `status`, and the AI SDK in `statusCode`. */
-function failureOf(name: string, error: unknown): unknown {
+export function refusalIn(error: unknown): Refusal | undefined {
+  const thrown = Object(error);
+  const { statusCode, status = statusCode, message = String(error), code, type } = thrown;
+  if (!(status >= 400)) return undefined;
+  const body = structureIn(thrown.responseBody) ?? structureIn(thrown.error) ?? structureIn(message);
+  const headers = thrown.headers instanceof Headers ? thrown.headers : thrown.responseHeaders;
+  return readRefusal(status, body ?? { message, code, type }, headers);
+}
+
+function failureOf(error: unknown): unknown {
   if (error instanceof Retry || error instanceof HandedOver || error instanceof CapReached) return error;
   if (error instanceof ModelError) return error.kind === "outage" ? new Retry(error) : error;
-  const { statusCode, status = statusCode, message = String(error), code, type, headers } = Object(error);
-  if (status >= 400) {
-    const refusal = readRefusal(status, { message, code, type }, headers instanceof Headers ? headers : undefined);
-    return classify(refusal, name);
-  }
-  return new Retry(error instanceof Error ? error : new Error(message), { charged: true, doubtful: true });
+  const cause = error instanceof Error ? error : new Error(Object(error).message ?? String(error));
+  return new Retry(cause, { charged: true, doubtful: true });
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { NEAREST } from "../text/options.ts";
 import { attempt } from "./attempt.ts";
-import { DEFAULT_LIMITS, Dispatcher } from "./dispatcher.ts";
+import { DEFAULT_LIMITS } from "./dispatcher.ts";
+import { managedChat, type Sender } from "./manage.ts";
 import { type CallOptions, type ChatRequest, type Model, plainBound, type Reply } from "./model.ts";
 import type { Price, Tokens } from "./usage.ts";
 
@@ -9,7 +10,10 @@ import type { Price, Tokens } from "./usage.ts";
 export interface ModelSettings {
   /** The most requests in flight: 8 by default. Fewer are sent while the server says that it is busy. */
   concurrency?: number;
-  /** Further attempts after a failure: 6 by default, and twice as many while the server is busy. */
+  /**
+   * Further attempts after a failure: 6 by default, and twice as many while the server is busy. If it is not given, a
+   * rate limit is waited out for as long as it lets a request through every five minutes.
+   */
   retries?: number;
   /** The wait before the first retry, doubled for each further one: 150 ms by default. */
   backoffMs?: number;
@@ -39,9 +43,14 @@ const amount = z.number().nonnegative();
 /** Checks a model's settings, and fills in their defaults. */
 export const settingsShape = {
   concurrency: z.int().positive().default(DEFAULT_LIMITS.concurrency),
-  retries: z.int().nonnegative().default(DEFAULT_LIMITS.retries),
+  retries: z.int().nonnegative().optional(),
   backoffMs: amount.default(DEFAULT_LIMITS.backoffMs),
-  price: z.strictObject({ input: amount, output: amount, cachedInput: amount.optional() }).optional(),
+  price: z.strictObject({
+    input: amount,
+    output: amount,
+    cachedInput: amount.optional(),
+    cacheWrite: amount.optional(),
+  }).optional(),
   contextTokens: z.union([z.number().positive(), z.literal(Infinity)]).optional(),
 };
 
@@ -82,18 +91,27 @@ export function isDefined({ chat }: Model): boolean {
  * ```
  */
 export function defineModel(definition: ModelDefinition): Model {
+  // It may not say when a reply is cut off, so it is never given a lower limit than the request has.
+  return modelOf(definition, ({ maxTokens }) => maxTokens);
+}
+
+/** The same, with the limit that is tried first where the user has set none. */
+export function modelOf(definition: ModelDefinition, firstLimit: Sender["firstLimit"]): Model {
   const { data, error } = definitionSchema.safeParse(definition, NEAREST);
   if (error) throw new TypeError(`Cannot define the model:\n${z.prettifyError(error)}`);
   const { name, identity = { name }, price, contextTokens, concurrency, deterministic } = data;
-  const dispatcher = new Dispatcher(identity, data);
+  const managed = managedChat({
+    ...data,
+    identity,
+    firstLimit,
+    bound: (request) => definition.bound?.(request) ?? plainBound(request),
+    send: ({ firstLimit: _, ...request }, { draw, signal, notify }) =>
+      attempt(name, signal, () => definition.send(request, { draw, signal, notify })),
+  });
 
   function chat(request: ChatRequest, call: CallOptions = {}): Promise<Reply> {
-    const { draw, signal, notify } = call;
-    const send = () => attempt(name, signal, () => definition.send(request, { draw, signal, notify }));
     const isRepeatable = deterministic && !request.temperature;
-    const bound = () => definition.bound?.(request) ?? plainBound(request);
-    const options = isRepeatable ? { ...call, draw: undefined, inOrder: false } : call;
-    return dispatcher.dispatch({ request, bound, send }, options);
+    return managed(request, isRepeatable ? { ...call, draw: undefined, inOrder: false } : call);
   }
 
   defined.add(chat);

@@ -1,33 +1,11 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { digest } from "../text/digest.ts";
 import { type CallBound, CapReached } from "./meter.ts";
 import { type CallOptions, type ChatRequest, type Model, ModelError } from "./model.ts";
+import { type Failures, Pace, type RetryLimits } from "./pace.ts";
+import { Retry } from "./retry.ts";
 import { dollarsFor, type Price, type Tokens, type Usage } from "./usage.ts";
 import PQueue from "p-queue";
-
-/** A failed attempt that is worth another. */
-export class Retry extends Error {
-  constructor(
-    /** What to throw if no attempt is left. */
-    readonly failure: Error,
-    readonly advice: {
-      /** The server has too much to do: send less at once. */
-      busy?: boolean;
-      /** The server's own word on how long to wait. */
-      waitMs?: number;
-      /** The request may have been carried out, and so charged. */
-      charged?: boolean;
-      /** Another attempt would cost too much after all. */
-      final?: boolean;
-      /** The cause is unknown, and may be a bug, so two more attempts are enough. */
-      doubtful?: boolean;
-      /** The cause has been put right, so the attempt does not count as a failure. */
-      mended?: boolean;
-    } = {},
-  ) {
-    super(failure.message);
-  }
-}
 
 /** The request was not sent here: another dispatcher has it, and will charge for it. */
 export class HandedOver<T> extends Error {
@@ -37,15 +15,13 @@ export class HandedOver<T> extends Error {
 }
 
 /** How hard a model may be worked, and what it charges. */
-export interface Limits {
+export interface Limits extends RetryLimits {
   concurrency: number;
-  retries: number;
-  backoffMs: number;
   price?: Price;
 }
 
 /** The limits of a model that names none. */
-export const DEFAULT_LIMITS: Limits = { concurrency: 8, retries: 6, backoffMs: 150 };
+export const DEFAULT_LIMITS: Limits = { concurrency: 8, backoffMs: 150 };
 
 /** A request, and the way to send it once. */
 export interface Job<T> {
@@ -53,6 +29,8 @@ export interface Job<T> {
   /** The most that it can use, as it will be sent. */
   bound(): Tokens;
   send(): Promise<T>;
+  /** It goes before all that are waiting. */
+  isUrgent?: boolean;
 }
 
 const OVERRUN = "The server billed more for a request than its limit and price allow, as it may for reasoning. Later " +
@@ -74,7 +52,7 @@ export class Dispatcher {
   /** The requests that are waiting, by their prefix. */
   readonly #lines = new Map<string, { priority: number; waiting: number }>();
   #opened = 0;
-  #hasReplied = false;
+  readonly #pace: Pace;
   /** The least that a request is charged, once one has been billed for more than its bound. */
   readonly #floor = { tokens: 0, dollars: 0 };
 
@@ -83,17 +61,18 @@ export class Dispatcher {
     private readonly limits: Limits,
   ) {
     this.#window = limits.concurrency;
+    this.#pace = new Pace(limits);
     this.#queue = new PQueue({ concurrency: limits.concurrency });
   }
 
   dispatch<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
     options.onDispatch?.();
     // Only a reply can show that a server bills past the limit that it is sent. So under such a cap the first goes alone.
-    if (!this.#hasReplied && options.meter?.capsUsage) this.#queue.concurrency = 1;
+    if (!this.#pace.hasReplied && options.meter?.capsUsage) this.#queue.concurrency = 1;
     const work = () => this.#persist(job, options);
     const fetch = () =>
-      options.inOrder
-        ? this.#queue.add(work, { priority: -this.#opened++ })
+      options.inOrder || job.isUrgent
+        ? this.#queue.add(work, { priority: job.isUrgent ? 1 : -this.#opened++ })
         : this.#enqueue(prefixOf(job.request), work);
     return options.cache?.through(digest([this.identity, job.request, options.draw ?? ""]), fetch) ?? fetch();
   }
@@ -113,11 +92,11 @@ export class Dispatcher {
   async #persist<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
     const stop = AbortSignal.any([options.signal, options.halt].filter((signal) => signal !== undefined));
     let lastFailure: Retry | undefined;
-    for (let failures = 0;;) {
+    for (const failures: Failures = { count: 0 };;) {
       const narrowings = this.#narrowings;
       try {
         const result = await this.#attempt(job, stop, options);
-        this.#hasReplied = true;
+        this.#pace.replied();
         this.#resize(this.#window + 1 / this.#window);
         return result;
       } catch (error) {
@@ -125,7 +104,7 @@ export class Dispatcher {
           options.notify?.(`The cap left no room to retry. ${lastFailure.message}`, { passing: true });
         }
         if (!(error instanceof Retry)) throw error;
-        const { busy, waitMs, final, doubtful, mended } = error.advice;
+        const { busy, mended } = error.advice;
         if (mended) continue;
         lastFailure = error;
         // Requests that were sent together are refused together: that is one signal, not many.
@@ -133,15 +112,7 @@ export class Dispatcher {
           this.#narrowings++;
           this.#resize(this.#window / 2);
         }
-        // A busy server is working, so it gets twice the attempts.
-        failures += busy ? 0.5 : 1;
-        if (final || failures > Math.min(this.limits.retries, doubtful ? 2 : Infinity)) throw error.failure;
-        const backoff = this.limits.backoffMs * 2 ** (failures - (busy ? 0.5 : 1)) * (1 - Math.random() / 4);
-        const wait = Math.min(waitMs ?? backoff, 2 ** 31 - 1);
-        if (wait >= 5000) {
-          options.notify?.(`Waiting ${Math.round(wait / 1000)} s to retry. ${error.message}`, { passing: true });
-        }
-        await sleep(wait, undefined, { signal: stop }).catch(() => stop.throwIfAborted());
+        await this.#pace.after(error, failures, stop, options.notify);
       }
     }
   }
@@ -156,6 +127,7 @@ export class Dispatcher {
     const turn = this.#turn;
     this.#turn = turn.then(() => nextTurn());
     await turn;
+    if (this.#pace.isPaused) await this.#pace.resumed(stop);
     stop.throwIfAborted();
     const most = job.bound();
     const bound = { tokens: most.input + most.output, dollars: dollarsFor(most, this.limits.price) };
@@ -169,15 +141,21 @@ export class Dispatcher {
     try {
       result = await job.send();
     } catch (error) {
-      const declined = error instanceof ModelError || (error instanceof Retry && !error.advice.charged);
       if (error instanceof HandedOver) reservation?.cancel();
-      else reservation?.settle(declined ? FREE : {}, false);
+      else reservation?.settle(this.#usageOf(error), false);
       throw error;
     }
     result.usage.dollars ??= dollarsFor(result.usage, this.limits.price);
     if (this.#raiseFloor(result.usage, bound) && meter?.capsUsage) notify?.(OVERRUN);
     reservation?.settle(result.usage, true);
     return result;
+  }
+
+  /** What a failed attempt used, as far as is known. */
+  #usageOf(error: unknown): Usage {
+    const charged = error instanceof Retry ? error.advice.charged : !(error instanceof ModelError);
+    if (typeof charged !== "object") return charged ? {} : FREE;
+    return { ...charged, dollars: charged.dollars ?? dollarsFor(charged, this.limits.price) };
   }
 
   /** Whether a request was billed for more than its bound, as reasoning can be. */

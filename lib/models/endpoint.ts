@@ -1,20 +1,43 @@
 import { z } from "zod";
 import { NEAREST } from "../text/options.ts";
-import { defineModel, type ModelSettings, type SendOptions, settingsShape } from "./define.ts";
+import { modelOf, type ModelSettings, type SendOptions, settingsShape } from "./define.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { boundOf } from "./endpoint/bound.ts";
+import type { Body } from "./endpoint/adaptations.ts";
+import { boundOf, budgetIn, setsLimit } from "./endpoint/bound.ts";
 import { Connection, type ConnectionOptions } from "./endpoint/connection.ts";
-import type { Refusal } from "./endpoint/failure.ts";
-import { adaptation, chatBody, type Dialect, readCompletion, readEmbeddings } from "./endpoint/wire.ts";
-import { type CallOptions, type ChatRequest, type Embedder, type Model, type Reply, weighedLabels } from "./model.ts";
+import { Adapter } from "./endpoint/adapter.ts";
+import { replyIn } from "./endpoint/failure.ts";
+import type { Refusal } from "./endpoint/refusal.ts";
+import { TruncationWatch } from "./endpoint/truncation.ts";
+import { chatBody, type Completion, readCompletion, readEmbeddings } from "./endpoint/wire.ts";
+import {
+  type CallOptions,
+  type ChatRequest,
+  DEFAULT_MAX_TOKENS,
+  type Embedder,
+  type Model,
+  ModelError,
+  type Reply,
+  weighedLabels,
+} from "./model.ts";
+import { effortOf, type Thinking, THINKING_FIELDS } from "./providers.ts";
+import { Retry } from "./retry.ts";
+import { checkThought, thinkingSchema } from "./thinking.ts";
 import { mostInput } from "./usage.ts";
+
+/** What servers disagree on, and a user may settle beforehand. */
+export interface Dialect {
+  tokenField: "max_tokens" | "max_completion_tokens";
+}
 
 /** Settings of `endpoint()`. */
 export interface EndpointOptions extends ConnectionOptions, ModelSettings {
   model: string;
   /** The name of the reply limit. It starts as `max_tokens`, and changes if the server refuses that. */
   tokenField?: Dialect["tokenField"];
-  /** More fields for each chat request, such as `{ reasoning_effort: "none" }`. */
+  /** Switches the model's thinking off or on, or sets its effort. By default that is left to the server. */
+  thinking?: Thinking;
+  /** More fields for each chat request, such as `{ top_p: 0.9 }`. They are sent as they are. */
   extraBody?: Record<string, unknown>;
 }
 
@@ -28,6 +51,7 @@ const optionsSchema = z.strictObject({
   apiVersion: z.string().nullish(),
   timeoutMs: z.number().optional(),
   tokenField: z.string().optional(),
+  thinking: thinkingSchema,
   extraBody: z.record(z.string(), z.unknown()).optional(),
   ...settingsShape,
 });
@@ -38,28 +62,44 @@ const TEXTS_PER_REQUEST = 32; // Each may have 8,192 tokens, and OpenAI takes 30
 export function endpoint(options: EndpointOptions): EndpointModel {
   const { data, error } = optionsSchema.safeParse(options, NEAREST);
   if (error) throw new RangeError(`Cannot set up the endpoint:\n${z.prettifyError(error)}`);
-  const { model, extraBody, contextTokens, concurrency, retries, backoffMs, price } = data;
+  const {
+    model,
+    thinking,
+    extraBody,
+    tokenField = "max_tokens",
+    contextTokens,
+    concurrency,
+    retries,
+    backoffMs,
+    price,
+  } = data;
   const limits = { concurrency, retries, backoffMs, price };
   const connection = new Connection(options, extraBody);
-  const identity = { baseURL: connection.address, model, extraBody };
-  const dialect: Dialect = {
-    tokenField: options.tokenField ?? "max_tokens",
-    takesTemperature: true,
-    givesLogprobs: true,
-  };
+  const identity = { baseURL: connection.address, model, extraBody, ...thinking !== undefined && { thinking } };
+  const switches = thinking === undefined ? {} : Object.fromEntries(
+    connection.provider.thinking.map((field) => [field, THINKING_FIELDS[field](effortOf(thinking))]),
+  );
+  const adapter = new Adapter(extraBody);
+  const watch = new TruncationWatch();
+  const bodyOf = (request: ChatRequest): Body => ({ ...chatBody(request, tokenField), ...switches });
 
-  async function send(request: ChatRequest, { signal, notify }: SendOptions): Promise<Reply> {
-    const own = chatBody(request, dialect);
-    const mend = (refusal: Refusal) => {
-      const { change, notice } = adaptation(refusal, own) ?? {};
-      const before = JSON.stringify(dialect);
-      if (JSON.stringify(Object.assign(dialect, change)) !== before) notify?.(`${model} refuses ${notice}.`);
-      return change !== undefined;
-    };
-    const body = { model, ...own, ...extraBody };
+  async function send(request: ChatRequest, call: SendOptions): Promise<Reply> {
+    const { signal, notify } = call;
+    const own = bodyOf(request);
+    const sent = adapter.adapted(own);
+    const mend = (refusal: Refusal) => adapter.learn(refusal, own, sent, (notice) => notify?.(`${model} ${notice}.`));
     const read = (data: unknown) => readCompletion(data, weighedLabels(request));
-    const reply = await connection.post({ path: "/chat/completions", body, read, mend, signal });
-    if (seemsTruncated(request, reply)) {
+    const exchange = { path: "/chat/completions", body: { model, ...sent }, read, salvage: replyIn, mend, signal };
+    const { hasThought = false, isOllama, ...reply } = await connection.post<Completion>(exchange);
+    checkThought(model, thinking, hasThought, call);
+    const tokens = watch.uncut(request.messages, reply.usage.input);
+    if (tokens && isOllama) {
+      const message = `Ollama read only ${reply.usage.input} of the request's ${tokens} or so tokens. Its context is ` +
+        "too short: raise OLLAMA_CONTEXT_LENGTH.";
+      notify?.(`Ollama has cut a request that did not fit, so its reply was not used. Raise OLLAMA_CONTEXT_LENGTH.`);
+      throw new Retry(new ModelError("overflow", message), { final: true, charged: reply.usage });
+    }
+    if (tokens) {
       notify?.(`${model} counted too few prompt tokens: the server may be cutting prompts. Raise its context.`);
     }
     return reply;
@@ -79,11 +119,8 @@ export function endpoint(options: EndpointOptions): EndpointModel {
     return (await Promise.all(batches)).flatMap((batch) => batch.vectors);
   }
 
-  const bound = (request: ChatRequest) => boundOf({ ...chatBody(request, dialect), ...extraBody }, contextTokens);
-  return { ...defineModel({ name: model, identity, contextTokens, ...limits, bound, send }), embed };
-}
-
-/** Ollama drops what does not fit its context, and the only sign is a count that no tokenizer could reach. */
-function seemsTruncated({ messages }: ChatRequest, { usage: { input = 0 } }: Reply): boolean {
-  return input >= 1000 && messages.reduce((sum, message) => sum + (message.content?.length ?? 0), 0) > 8 * input;
+  const bound = (request: ChatRequest) => boundOf(adapter.adapted(bodyOf(request)), contextTokens);
+  const firstLimit = ({ firstLimit = DEFAULT_MAX_TOKENS }: ChatRequest) =>
+    setsLimit(extraBody ?? {}) ? undefined : firstLimit + budgetIn({ ...switches, ...extraBody });
+  return { ...modelOf({ name: model, identity, contextTokens, ...limits, bound, send }, firstLimit), embed };
 }

@@ -17,6 +17,11 @@ export const toolCallSchema: z.ZodType<ToolCall> = z.looseObject({
   function: z.object({ name: z.string(), arguments: z.string() }),
 });
 
+/** A call that the server could not read, and so gave no name. It matches no tool. */
+export function malformedCall(written: string): ToolCall {
+  return { id: "malformed", type: "function", function: { name: "(malformed call)", arguments: written } };
+}
+
 /** A message, as the chat API takes it. */
 export interface Message {
   role: "system" | "user" | "assistant" | "tool";
@@ -45,6 +50,11 @@ export interface ChatRequest {
   messages: Message[];
   temperature?: number;
   maxTokens?: number;
+  /**
+   * Says that the user has set no limit on the reply, and gives one to try first. It is raised if the reply is cut off.
+   * It has no effect beside a `maxTokens` that differs from it, and is no part of the cache's key.
+   */
+  firstLimit?: number;
   tools?: Tool[];
   format?: ReplyFormat;
 }
@@ -92,11 +102,24 @@ export interface Model {
   chat(request: ChatRequest, options?: CallOptions): Promise<Reply>;
 }
 
+/** A language model of the AI SDK, from its version 5 on. */
+export interface SdkModel {
+  readonly specificationVersion: string;
+  readonly provider: string;
+  readonly modelId: string;
+  doGenerate(options: never): PromiseLike<unknown>;
+}
+
+/** What may be given wherever a model is asked for. */
+export type AnyModel = Model | SdkModel;
+
+/** Whether a value is one of those. */
+export function isModel(value: unknown): value is AnyModel {
+  return typeof Object(value).chat === "function" || typeof Object(value).doGenerate === "function";
+}
+
 /** Checks a model. */
-export const modelSchema: z.ZodType<Model> = z.custom<Model>(
-  (model) => typeof Object(model).chat === "function",
-  "must be a model",
-);
+export const modelSchema: z.ZodType<AnyModel> = z.custom<AnyModel>(isModel, "must be a model");
 
 /** What is stored of a model. */
 export type ModelRecord = Pick<Model, "name" | "identity">;
@@ -134,8 +157,13 @@ export function weighedLabels({ format }: ChatRequest): readonly string[] | unde
   return format && "labels" in format && format.chances ? format.labels : undefined;
 }
 
-/** The reply limit for a request that sets none. */
+/** The limit for a reply of which nothing is known. */
 export const DEFAULT_MAX_TOKENS = 4096;
+
+/** The same request, with its limit marked as the library's own choice. */
+export function withOwnLimit(request: ChatRequest): ChatRequest {
+  return { ...request, firstLimit: request.maxTokens };
+}
 
 /** The most that a request can use, if it is sent as it is. */
 export function plainBound(request: ChatRequest): Tokens {

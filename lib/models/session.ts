@@ -1,5 +1,5 @@
 import { adopted } from "./adopt.ts";
-import type { CallOptions, ChatRequest, Embedder, Model, Reply } from "./model.ts";
+import type { AnyModel, CallOptions, ChatRequest, Embedder, Reply } from "./model.ts";
 
 /** How far some work has come. */
 export interface Progress {
@@ -47,7 +47,7 @@ export class Session {
     this.#options = { ...shared, signal: anyOf([...signals, this.#giveUp.signal]), halt: this.#halt.signal };
   }
 
-  ask(model: Model, request: ChatRequest, draw: string, inOrder?: boolean): Promise<Reply> {
+  ask(model: AnyModel, request: ChatRequest, draw: string, inOrder?: boolean): Promise<Reply> {
     return this.#call(() => adopted(model).chat(request, { ...this.#options, draw, ...inOrder && { inOrder } }));
   }
 

@@ -6,6 +6,8 @@ export interface Usage {
   output?: number;
   /** The part of `input` that came from the server's prefix cache. */
   cached?: number;
+  /** The part that was written to that cache, where the server charges for this. */
+  cacheWritten?: number;
   dollars?: number;
 }
 
@@ -14,12 +16,17 @@ export interface Price {
   input: number;
   output: number;
   cachedInput?: number;
+  /** For input that is written to the cache: by default, 1.25 times `input`. */
+  cacheWrite?: number;
 }
 
 /** What these tokens cost, if both the price and the counts are known. */
-export function dollarsFor({ input, output, cached = 0 }: Usage, price?: Price): number | undefined {
+export function dollarsFor(usage: Usage, price?: Price): number | undefined {
+  const { input, output, cached = 0, cacheWritten = 0 } = usage;
   if (!price || input === undefined || output === undefined) return undefined;
-  return ((input - cached) * price.input + cached * (price.cachedInput ?? price.input) + output * price.output) / 1e6;
+  const { cachedInput = price.input, cacheWrite = 1.25 * price.input } = price;
+  const plain = Math.max(0, input - cached - cacheWritten);
+  return (plain * price.input + cached * cachedInput + cacheWritten * cacheWrite + output * price.output) / 1e6;
 }
 
 /** The tokens of a request, and of its reply. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withOwnLimits } from "../reflection/reflector.ts";
 import { isJson } from "../text/json.ts";
 import { NEAREST } from "../text/options.ts";
 import { beginIteration, type Iteration } from "./iteration.ts";
@@ -16,6 +17,8 @@ export interface OptimizerOptions {
   plan?: Optimizer["plan"];
   /** Has each label's probability put in the outcomes, as `chances`, where the model can tell it. */
   usesChances?: boolean;
+  /** The limits in its requests to the reflector are only guesses, to be raised if a reply is cut off. */
+  guessesLimits?: boolean;
 }
 
 const callable = <F>() => z.custom<F>((value) => typeof value === "function", "must be a function");
@@ -28,6 +31,7 @@ const definitionSchema = z.object({
     settings: z.custom(isJson, "must be JSON").default({}),
     plan: callable<Optimizer["plan"]>().optional(),
     usesChances: z.boolean().optional(),
+    guessesLimits: z.boolean().optional(),
   }),
 });
 
@@ -48,8 +52,9 @@ export function defineOptimizer(
 ): Optimizer {
   const { data, error } = definitionSchema.safeParse({ name, step, options }, NEAREST);
   if (error) throw new TypeError(`Cannot define the optimizer:\n${z.prettifyError(error)}`);
-  const { iterations, settings, plan = guess, usesChances } = data.options;
-  return { name, settings, iterations, plan, usesChances, step: (search) => propose(search, step) };
+  const { iterations, settings, plan = guess, usesChances, guessesLimits } = data.options;
+  const given = (search: Search) => guessesLimits ? { ...search, reflector: withOwnLimits(search.reflector) } : search;
+  return { name, settings, iterations, plan, usesChances, step: (search) => propose(given(search), step) };
 }
 
 async function propose(search: Search, make: (iteration: Iteration) => unknown): Promise<Proposal> {

@@ -64,6 +64,7 @@ export function flare(options: FlareOptions = {}): Optimizer {
   const settings = checkSettings("flare()", shape, { standard, quick }, options);
   const { iterations, summarize, ...fixed } = settings;
   return defineOptimizer("flare", (search) => iterate(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     settings: { ...fixed, summarize: codeOf(summarize) },
     iterations,
     plan({ train, calibration }) {

@@ -60,6 +60,7 @@ export function gepa(options: GepaOptions = {}): Optimizer {
   const { iterations, ...fixed } = settings;
   const { batch, maxWords } = settings;
   return defineOptimizer("gepa", (search) => iterate(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     iterations,
     settings: fixed,
     plan: ({ calibration, nodes }) => ({

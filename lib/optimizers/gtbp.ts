@@ -84,6 +84,7 @@ export function gtbp(options: GtbpOptions = {}): Optimizer {
   const settings = { ...given, edits: given.edits ?? given.claims };
   const { iterations, ...fixed } = settings;
   return defineOptimizer("gtbp", (search) => improve(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     settings: fixed,
     iterations,
     plan({ train, calibration, nodes, parts }) {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Prompts, promptsText } from "../program/nodes.ts";
 import { type Observation, observations } from "../reflection/evidence.ts";
 import { insistOnReply, rewrite } from "../reflection/reflect.ts";
+import { withOwnLimits } from "../reflection/reflector.ts";
 import { wholePrompt } from "../reflection/templates.ts";
 import { sample } from "../statistics/random.ts";
 import { asJson, isJson, isRecord } from "../text/json.ts";
@@ -14,7 +15,7 @@ import { type Candidate, emptyProposal, type Proposal } from "./step.ts";
 import { checkWording } from "./wording.ts";
 import { restored } from "../reflection/restore.ts";
 
-/** How `rewrite()` asks. The temperature is 1 by default, and the limit on the reply 2,048 tokens. */
+/** How `rewrite()` asks. The temperature is 1 by default, and the limit on the reply grows from 2,048 tokens. */
 export interface RewriteRequest extends Partial<ReflectorSettings> {
   /** Cases to show the reflector, from `observe()`. */
   evidence?: readonly Observation[];
@@ -93,7 +94,7 @@ export function beginIteration(search: Search, order: CallOrder): Iteration {
     lookUp(parent.prompts, node, "tunable node");
     const outcomes = step.evaluations.filter(({ candidate }) => candidate === parent.id).flatMap((one) => one.outcomes);
     const request = {
-      reflector: search.reflector,
+      reflector: options.maxTokens ? search.reflector : withOwnLimits(search.reflector),
       node,
       brief: { ...briefOf(search, parent, node), maxWords },
       evidence: atNode(search, node, data.evidence, outcomes),

@@ -35,6 +35,7 @@ export function jointSearch(options: JointOptions = {}): Optimizer {
   const { iterations, ...fixed } = settings;
   const { batch, children, groupSize, maxWords, shotTokens } = settings;
   return defineOptimizer("joint", (search) => iterate(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     iterations,
     settings: fixed,
     usesChances: true,

@@ -30,6 +30,7 @@ export function paretoSearch(options: ParetoOptions = {}): Optimizer {
   const { iterations, ...fixed } = settings;
   const { name, evidence, select } = strategy;
   return defineOptimizer(name, (search) => iterate(search, strategy, settings), {
+    guessesLimits: options.maxTokens === undefined,
     iterations,
     settings: { ...fixed, strategy: markOf(strategy) },
     plan({ train, calibration }) {

@@ -45,6 +45,7 @@ export function bestPractices(options: Partial<ReflectorSettings> & PresetOption
   const presets = { standard: { temperature: 0, maxTokens: 2048 }, quick: SHORT_PROMPT };
   const settings = checkSettings("bestPractices()", reflectorShape, presets, options);
   return defineOptimizer("best-practices", (search) => iterate(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     iterations: 1,
     settings,
     plan: ({ calibration, nodes }) => ({

@@ -48,6 +48,7 @@ export function raceSearch(options: RaceOptions = {}): Optimizer {
   const { iterations, ...fixed } = settings;
   const { batch, children, groupSize, maxWords } = settings;
   return defineOptimizer("race", (search) => iterate(search, gated, settings), {
+    guessesLimits: options.maxTokens === undefined,
     iterations,
     settings: { ...fixed, strategy: markOf(strategy) ?? strategy.name },
     plan({ train, calibration }) {

@@ -51,6 +51,7 @@ export function syntheticRewrite(options: Partial<SyntheticSettings> & PresetOpt
   const settings = checkSettings("syntheticRewrite()", shape, { standard, quick }, options);
   const { examples, rewrites, maxWords } = settings;
   return defineOptimizer("synthetic-rewrite", (search) => iterate(search, settings), {
+    guessesLimits: options.maxTokens === undefined,
     settings,
     iterations: 1,
     plan: ({ calibration, nodes }) => ({

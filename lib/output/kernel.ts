@@ -1,3 +1,4 @@
+import { watch } from "node:fs";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { html, type View } from "../text/html.ts";
@@ -13,18 +14,23 @@ export function inKernel(): boolean {
 
 let interrupt: AbortController | undefined;
 
-/** Aborts at the next Interrupt. The listener is never removed: without one, Interrupt kills the kernel. */
+/** Aborts at the next Interrupt. The listener is never removed: without one, a signal kills the kernel. */
 export function interruptSignal(): AbortSignal {
   if (!interrupt) {
     interrupt = new AbortController();
-    process.on("SIGINT", () => {
-      interrupt!.abort(
-        new DOMException("Interrupted. What was paid for is kept: run the cell again to go on.", "AbortError"),
-      );
-      interrupt = new AbortController();
-    });
+    process.on("SIGINT", onInterrupt);
+    // The lab's kernel is interrupted by a message, and its launcher adds to this file for each.
+    const file = process.env.REFLECTORY_INTERRUPTS;
+    if (file) watch(file, onInterrupt);
   }
   return interrupt.signal;
+}
+
+function onInterrupt(): void {
+  interrupt!.abort(
+    new DOMException("Interrupted. What was paid for is kept: run the cell again to go on.", "AbortError"),
+  );
+  interrupt = new AbortController();
 }
 
 function bundle(view: View): Record<string, string> {

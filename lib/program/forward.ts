@@ -1,5 +1,5 @@
 import type { Example } from "../examples/example.ts";
-import { type ChatRequest, type Model, ModelError, type Reply } from "../models/model.ts";
+import { type AnyModel, type ChatRequest, ModelError, type Reply } from "../models/model.ts";
 import { request } from "./layout.ts";
 import { asksModel, type ProgramNode, type Prompts } from "./nodes.ts";
 import type { Output } from "./outcome.ts";
@@ -11,7 +11,7 @@ export async function forward(
   nodes: Readonly<Record<string, ProgramNode>>,
   prompts: Prompts,
   { input, column }: Pick<Example, "input" | "column">,
-  ask: (request: ChatRequest, node: string, model?: Model) => Promise<Reply>,
+  ask: (request: ChatRequest, node: string, model?: AnyModel) => Promise<Reply>,
   beforeNode?: () => void,
 ): Promise<Record<string, Output>> {
   const started = new Map<string, Promise<Output>>();
@@ -21,11 +21,8 @@ export async function forward(
     const given = { input, column, outputs: Object.fromEntries(needed) };
     if (!asksModel(node)) return { text: await call(name, () => node.run!(given)), finish: "stop" };
     const prompt = node.kind === "frozen" ? node.prompt : prompts[name];
-    const { usage: _, model: __, ...output } = await ask(
-      request(layoutUnder(node, prompts, name), prompt, given),
-      name,
-      node.model,
-    );
+    const asked = { ...request(layoutUnder(node, prompts, name), prompt, given), firstLimit: node.firstLimit };
+    const { usage: _, model: __, ...output } = await ask(asked, name, node.model);
     return node.former ? output : { ...output, text: withoutMarkedReasoning(output.text) };
   };
   for (const [name, node] of Object.entries(nodes)) started.set(name, start(name, node));

@@ -37,8 +37,10 @@ export interface MessageLayout {
   tools?: Tool[];
   /** Left to the server if absent; the embedded model is then greedy. */
   temperature?: number;
-  /** The limit on a reply: 4,096 by default. */
+  /** A fixed limit on a reply. A reply that it cuts off scores 0. */
   maxTokens?: number;
+  /** With no other `maxTokens`, the limit to try first, which grows if need be. By default it suits the targets. */
+  firstLimit?: number;
 }
 
 /** A layout, with what follows from its place in a task and a run. */
@@ -65,6 +67,7 @@ export const layoutSchema = z.strictObject({
   tools: z.array(z.looseObject({})).optional(),
   temperature: z.number().nonnegative().optional(),
   maxTokens: z.int().positive().optional(),
+  firstLimit: z.int().positive().optional(),
 }).refine((task) => !(task.labels && task.schema), "Give 'labels' or 'schema', not both");
 
 /** The placeholders of the seed prompt that a column or an output fills. Every rewrite must have the same ones. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Input } from "../examples/example.ts";
-import { type Model, modelSchema } from "../models/model.ts";
+import { type AnyModel, modelSchema } from "../models/model.ts";
 import { NEAREST } from "../text/options.ts";
 import { inOrder } from "./graph.ts";
 import { layoutSchema, type MessageLayout, type PlacedLayout } from "./layout.ts";
@@ -23,7 +23,7 @@ export interface FunctionInput {
 export interface ModelNode extends MessageLayout {
   needs?: readonly string[];
   /** By default, the run's. */
-  model?: Model;
+  model?: AnyModel;
   /** No optimizer changes its prompt. */
   frozen?: boolean;
 }

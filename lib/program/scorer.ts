@@ -1,6 +1,6 @@
 import type { Example } from "../examples/example.ts";
 import { adopted } from "../models/adopt.ts";
-import { type ChatRequest, isLostCall, type Model, ModelError } from "../models/model.ts";
+import { type AnyModel, type ChatRequest, isLostCall, isModel, type Model, ModelError } from "../models/model.ts";
 import type { Progress, Session } from "../models/session.ts";
 import { type Cost, count, type Role } from "./cost.ts";
 import { forward } from "./forward.ts";
@@ -12,15 +12,18 @@ import { compile, type Program, type Task } from "./task.ts";
 /** What it takes to score a task's prompts, as a user gives it. */
 export interface ScoringOptions {
   task: Task;
-  model: Model;
+  model: AnyModel;
   /** The model that rewrites prompts, and that a judge asks unless it has its own: by default, the same. */
-  reflector?: Model;
+  reflector?: AnyModel;
   /** Decides every random choice: 0 by default. */
   seed?: number;
 }
 
 /** The same, checked and complete. */
-export interface ScoringSetup extends Required<Omit<ScoringOptions, "task">> {
+export interface ScoringSetup {
+  model: Model;
+  reflector: Model;
+  seed: number;
   program: Program;
 }
 
@@ -28,8 +31,10 @@ export interface ScoringSetup extends Required<Omit<ScoringOptions, "task">> {
 export function setUpScoring(options: ScoringOptions, examples: readonly Example[], former?: boolean): ScoringSetup {
   const { task, model, reflector = model, seed = 0 } = options;
   for (const [name, given] of Object.entries({ model, reflector })) {
-    if (typeof given?.chat !== "function") {
-      throw new TypeError(`The work needs a '${name}', such as endpoint(), embedded() or defineModel() makes`);
+    if (!isModel(given)) {
+      throw new TypeError(
+        `The work needs a '${name}', such as endpoint(), embedded() or defineModel() makes, or a language model of the AI SDK`,
+      );
     }
   }
   return { program: compile(task, examples, former), model: adopted(model), reflector: adopted(reflector), seed };
@@ -122,16 +127,17 @@ export class Scorer {
     const { session, setup: { program, model, reflector, seed } } = this;
     const { draw, cost = {}, chances } = pass;
     const names: [label: string, model: string][] = [];
-    const ask = async (role: Role, model: Model, request: ChatRequest, label: string) => {
+    const ask = async (role: Role, model: AnyModel, request: ChatRequest, label: string) => {
       const reply = await session.ask(model, request, [seed, ...draw, label].join("/"), inOrder);
       count(cost, role, reply.usage);
       if (reply.model) names.push([label, reply.model]);
       return reply;
     };
     const weighed = chances && Object.keys(program.nodes).at(-1);
-    const askNode = (request: ChatRequest, node: string, own = model) =>
+    const askNode = (request: ChatRequest, node: string, own: AnyModel = model) =>
       ask("task", own, node === weighed ? withChances(request) : request, node);
-    const askJudge = (request: ChatRequest, label: string, own = reflector) => ask("judge", own, request, label);
+    const askJudge = (request: ChatRequest, label: string, own: AnyModel = reflector) =>
+      ask("judge", own, request, label);
     const trace = await forward(program.nodes, prompts, example, askNode, () => session.check());
     session.check();
     const score = await grade(program.metric, example, trace, askJudge, session.signal);

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Example } from "../examples/example.ts";
+import { type Example, targetText } from "../examples/example.ts";
 import { asMetric, type Metric, type MetricFunction } from "../metrics/metric.ts";
+import { limitFor } from "../models/reply-limit.ts";
 import { NEAREST } from "../text/options.ts";
 import { type Blueprint, blueprintOf, type NodeRecord, nodesOf, seedOf } from "./blueprint.ts";
 import { layoutSchema, type MessageLayout, namedFields, type PlacedLayout, promptFields } from "./layout.ts";
@@ -54,7 +55,7 @@ export function compile(task: Task, examples: readonly Example[], former?: boole
     );
   if (stray) throw new TypeError(`In a workflow, '${stray[0]}' belongs to a node: give it to workflow() there.`);
 
-  const nodes = Object.entries(nodesOf(layout)).map(([name, record]): [string, ProgramNode] => {
+  const nodes = Object.entries(nodesOf(layout)).map(([name, record], i, all): [string, ProgramNode] => {
     if (!("prompt" in record)) {
       const run = (given: FunctionInput) => (declared![name] as FunctionNode).run(given);
       return [name, { ...record, kind: "function", placeholders: [], run }];
@@ -66,10 +67,17 @@ export function compile(task: Task, examples: readonly Example[], former?: boole
     const model = (declared?.[name] as ModelNode | undefined)?.model;
     const { demonstrations = own.demonstrations } = record;
     const kind = record.frozen ? "frozen" : "tunable";
-    return [name, { ...record, kind, placeholders, keep, kept, model, demonstrations }];
+    const firstLimit = record.firstLimit ?? (record.maxTokens ? undefined : guessLimit(i === all.length - 1, examples));
+    return [name, { ...record, kind, placeholders, keep, kept, model, demonstrations, firstLimit }];
   });
   const metric = former ? underFormerRules(asMetric(task.metric)) : asMetric(task.metric);
   return { layout, nodes: Object.fromEntries(nodes), seed: seedOf(layout), metric };
+}
+
+/** Only the last node's replies are meant to be like the targets. */
+function guessLimit(isLast: boolean, examples: readonly Example[]): number {
+  const targets = examples.flatMap(({ target }) => target === undefined ? [] : targetText(target));
+  return isLast && targets.length > 0 ? limitFor(targets) : 1024;
 }
 
 /** The model calls that scoring one example takes. */

@@ -1,12 +1,17 @@
 import { z } from "zod";
 import { messageSchema } from "../examples/example.ts";
-import type { ChatRequest, Reply } from "../models/model.ts";
+import { type ChatRequest, type Reply, withOwnLimit } from "../models/model.ts";
 
 /** A way to ask the reflector. */
 export interface Reflector {
   /** The labels name the draw: asking again under the same labels gives the same reply. */
   ask(request: ChatRequest, ...labels: (string | number)[]): Promise<Reply>;
   contextTokens?: number;
+}
+
+/** The same reflector, for requests whose limits are ours and not the user's, and so grow if a reply is cut off. */
+export function withOwnLimits(reflector: Reflector): Reflector {
+  return { ...reflector, ask: (request, ...labels) => reflector.ask(withOwnLimit(request), ...labels) };
 }
 
 const copySchema = z.object({ example: z.string(), text: z.string() });

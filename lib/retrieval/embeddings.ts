@@ -1,3 +1,4 @@
+import { asEmbedder, isEmbedder, type SdkEmbedder } from "../models/ai-sdk/embedder.ts";
 import { ReplyCache } from "../models/cache.ts";
 import type { Embedder } from "../models/model.ts";
 import { checkOptions } from "../text/options.ts";
@@ -5,8 +6,8 @@ import { checkCount, type Retriever, type SearchHit } from "./retriever.ts";
 
 /** Settings of `embeddings()`. */
 export interface EmbeddingsOptions {
-  /** An `endpoint()` of an embedding model, or an `embedder()`. */
-  model: Embedder;
+  /** An `endpoint()` of an embedding model, an `embedder()`, or an embedding model of the AI SDK. */
+  model: Embedder | SdkEmbedder;
   /** A file in which vectors are kept, so that no text or query is paid for twice. It may be a run's reply cache. */
   cache?: string;
 }
@@ -23,10 +24,11 @@ export interface EmbeddingsOptions {
  */
 export async function embeddings(texts: readonly string[], options: EmbeddingsOptions): Promise<Retriever> {
   checkOptions("embeddings()", options, ["model", "cache"]);
-  const { model, cache: file } = options;
-  if (typeof model?.embed !== "function") {
+  const { cache: file } = options;
+  if (!isEmbedder(options.model)) {
     throw new TypeError("embeddings() needs a 'model' that embeds, such as endpoint() or embedder()");
   }
+  const model = asEmbedder(options.model);
   const blank = texts.findIndex((text) => text.trim() === "");
   if (blank >= 0) throw new RangeError(`Cannot embed an empty text: it is at index ${blank}`);
   const embed = async (some: readonly string[]) => {

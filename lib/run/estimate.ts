@@ -1,5 +1,6 @@
 import { overlapOf } from "../examples/alike.ts";
 import { inputText, type Splits, targetText } from "../examples/example.ts";
+import { adopted } from "../models/adopt.ts";
 import { type Budget, withMargin } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
@@ -10,6 +11,7 @@ import { isScored, outputText } from "../program/outcome.ts";
 import { callsPerExample } from "../program/task.ts";
 import { templates } from "../reflection/templates.ts";
 import type { Journal } from "../store/journal.ts";
+import { usageSeen } from "./usage-seen.ts";
 import type { Setup } from "./setup.ts";
 
 /** From "no child passes the gate" to "one does in every iteration". */
@@ -18,12 +20,15 @@ export interface EstimateRange {
   most: number;
 }
 
-/** What the rest of a run will take, the test included. Calls are counted, and tokens guessed from lengths of text. */
+/**
+ * What the rest of a run will take, the test included. Calls are counted. Tokens are guessed from lengths of
+ * text, and then corrected by what the replies so far have used.
+ */
 export interface Estimate {
   iterations: number;
   calls: EstimateRange;
   tokens: EstimateRange;
-  /** Null unless each model has a price. */
+  /** Null unless each model has a price, or the server has said what it charges. */
   dollars: EstimateRange | null;
   warnings: string[];
 }
@@ -83,7 +88,7 @@ export function estimate(
     const outputs = Object.fromEntries(needs.map((need) => [need, ""]));
     const own = mean(data.train.map((example) => JSON.stringify(request(node, prompt, { ...example, outputs }))));
     const input = needs.reduce((sum, need) => sum + outputOf(need), own);
-    return [{ model: node.model ?? model, input, output: outputOf(name), grows: Number(kind === "tunable") }];
+    return [{ model: adopted(node.model ?? model), input, output: outputOf(name), grows: Number(kind === "tunable") }];
   });
   const rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
   const shots = Math.min(
@@ -92,25 +97,41 @@ export function estimate(
   );
   const shown = mean(data.train.map((example) => JSON.stringify(example.input))) + 2 * output + 25;
 
+  const seen = usageSeen(history, spent, calls, program.metric.calls ?? 0);
+  // A model that thinks before it answers will do so before it grades or rewrites.
+  const thought = calls.some(({ model }) => model.name === reflector.name) ? seen.thought : 0;
+
   const costOf = ({ evaluations, reflections }: PlannedWork, growth: number) => {
     type Line = [model: Model, calls: number, input: number, output: number];
     const lines: Line[] = [
       ...calls.map((
         { model, input, output, grows },
-      ): Line => [model, evaluations, input + grows * (growth > 0 ? growth + shots : 0), output]),
-      [reflector, evaluations * (program.metric.calls ?? 0), shown + 80, 60],
+      ): Line => [
+        model,
+        evaluations,
+        seen.inputScale * (input + grows * (growth > 0 ? growth + shots : 0)),
+        output + seen.thought,
+      ]),
+      [
+        reflector,
+        evaluations * (program.metric.calls ?? 0),
+        seen.judge?.input ?? shown + 80,
+        seen.judge?.output ?? 60 + thought,
+      ],
       [
         reflector,
         reflections,
-        roughTokens(templates.neutral + program.layout.prompt) + growth + plan.shown * shown,
-        rewrite,
+        growth + (seen.reflector?.input ?? roughTokens(templates.neutral + program.layout.prompt) + plan.shown * shown),
+        seen.reflector?.output ?? rewrite + thought,
       ],
     ];
     const sum = (f: (line: Line) => number) => lines.reduce((total, line) => total + f(line), 0);
     return {
       calls: sum(([, calls]) => calls),
       tokens: Math.round(sum(([, calls, input, output]) => calls * (input + output))),
-      dollars: sum(([{ price }, calls, input, output]) => calls * (dollarsFor({ input, output }, price) ?? NaN)),
+      dollars: sum(([{ price }, calls, input, output]) =>
+        calls * (dollarsFor({ input, output }, price) ?? (input + output) * seen.dollarsPerToken)
+      ),
     };
   };
   const whole = (work: PlannedWork, tests: number, growth: number, steps = stepsOf(work)) => {

@@ -69,7 +69,10 @@ function inWords({ name, was, now }: Change): string {
 function differences(was: unknown, now: unknown, path: string[]): Change[] {
   if (digest(was) === digest(now) || isOlderMark(was, now)) return [];
   if (isRecord(was) && isRecord(now)) {
-    return Object.keys({ ...was, ...now }).flatMap((key) => differences(was[key], now[key], [...path, key]));
+    // A first limit decides no reply.
+    return Object.keys({ ...was, ...now }).filter((key) => key !== "firstLimit").flatMap((key) =>
+      differences(was[key], now[key], [...path, key])
+    );
   }
   return [{ name: path.filter((key) => key !== "settings").join("."), was, now }];
 }

@@ -67,7 +67,8 @@ export const RUN_OPTIONS = [
 ] as const;
 
 /** The options, checked and complete. */
-export interface Setup extends ScoringSetup, Required<Omit<RunOptions, "signal">>, Pick<RunOptions, "signal"> {
+export interface Setup
+  extends ScoringSetup, Required<Omit<RunOptions, "signal" | keyof ScoringSetup>>, Pick<RunOptions, "signal"> {
   test: Required<TestOptions>;
   begun: Begun;
   /** The study that the run is one of, if other `runs` of it have the same test set. */

@@ -1,4 +1,5 @@
 import type { Example } from "../examples/example.ts";
+import { CutOff } from "../models/reply-limit.ts";
 import type { Session } from "../models/session.ts";
 import { checkProposal } from "../optimizers/check.ts";
 import { calibration } from "../optimizers/history.ts";
@@ -95,7 +96,9 @@ export class Stepper {
         ask: async (request, ...labels) => {
           tick("total");
           const draw = [seed, "reflector", ...labels].join("/");
-          const reply = await this.session.ask(reflector, request, draw).finally(() => tick("done"));
+          const reply = await this.session.ask(reflector, request, draw)
+            .catch((error) => error instanceof CutOff ? error.reply : Promise.reject(error)) // It is an unusable rewrite.
+            .finally(() => tick("done"));
           count(this.#cost, "reflector", reply.usage);
           return { ...reply, text: withoutMarkedReasoning(reply.text) };
         },

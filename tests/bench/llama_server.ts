@@ -24,9 +24,14 @@ export interface Server extends AsyncDisposable {
   kill(signal: Deno.Signal): Promise<void>;
 }
 
-/** Starts a program, and waits until it answers /health on a port. */
-export async function startServer(command: string, args: string[], port: number): Promise<Server> {
-  const child = new Deno.Command(command, { args, stdin: "null", stdout: "null", stderr: "piped" }).spawn();
+/** Starts a program, and waits until it answers on a port, at /health by default. */
+export async function startServer(
+  command: string,
+  args: string[],
+  port: number,
+  { env, health = "/health" }: { env?: Record<string, string>; health?: string } = {},
+): Promise<Server> {
+  const child = new Deno.Command(command, { args, env, stdin: "null", stdout: "null", stderr: "piped" }).spawn();
   const origin = `http://127.0.0.1:${port}`, log = new Response(child.stderr).text();
   let ended = false;
   const status = child.status.then(() => ended = true);
@@ -34,7 +39,7 @@ export async function startServer(command: string, args: string[], port: number)
     if (!ended) child.kill(signal);
     await status;
   };
-  const healthy = () => fetch(`${origin}/health`).then((reply) => reply.text().then(() => reply.ok), () => false);
+  const healthy = () => fetch(origin + health).then((reply) => reply.text().then(() => reply.ok), () => false);
   for (const deadline = Date.now() + 120_000; !await healthy(); await sleep(100)) {
     if (!ended && Date.now() < deadline) continue;
     await kill("SIGTERM");

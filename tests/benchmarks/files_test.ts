@@ -9,16 +9,10 @@ import type { BenchmarkName } from "../../lib/mod.ts";
 import type { Transfer } from "../../lib/models/download.ts";
 import { type Mirror, offline, startMirror } from "./mirror.ts";
 import { served } from "./rows.ts";
+import { environment } from "../support/environment.ts";
 
 const through = ({ mirror, store }: Mirror) => ({ mirror, store });
 const filesIn = (cwd: string) => globSync("*/*", { cwd });
-
-function environment(values: Record<string, string | undefined>): Disposable {
-  const set = (name: string, value?: string) => value === undefined ? Deno.env.delete(name) : Deno.env.set(name, value);
-  const before = Object.keys(values).map((name) => [name, Deno.env.get(name)] as const);
-  for (const [name, value] of Object.entries(values)) set(name, value);
-  return { [Symbol.dispose]: () => before.forEach(([name, value]) => set(name, value)) };
-}
 
 async function put(file: string, text: string): Promise<void> {
   await Deno.mkdir(dirname(file), { recursive: true });
@@ -39,23 +33,26 @@ offline("a download shows its progress, is made once, and can be read back as a 
   ]);
 });
 
-offline("a broken download leaves nothing behind, and the next try works", async () => {
-  const torn = new ReadableStream({
-    start: (body) => body.enqueue(new TextEncoder().encode("PAR1")),
-    pull: (body) => body.close(),
-  });
-  const faults: [Response, RegExp][] = [
-    [new Response(torn, { headers: { "content-length": "1000" } }), /Cannot load boolq\. Cannot download http/],
-    [new Response("", { status: 503 }), /the server answered 503/],
-    [new Response("<html>Sign in to this network</html>"), /Cannot read https:.*parquet/],
+offline("a broken download is not taken for the file, and the next try works and clears it away", async () => {
+  const torn = () =>
+    new ReadableStream({
+      start: (body) => body.enqueue(new TextEncoder().encode("PAR1")),
+      pull: (body) => body.close(),
+    });
+  const faults: [() => Response, RegExp][] = [
+    [() => new Response(torn(), { headers: { "content-length": "1000" } }), /Cannot load boolq\. Cannot download http/],
+    [() => new Response("", { status: 503 }), /the server answered 503/],
+    [() => new Response("<html>Sign in to this network</html>"), /Cannot read https:.*parquet/],
   ];
   let next = 0;
-  await using server = startMirror(() => faults[next++]?.[0]);
+  await using server = startMirror(() => faults[next]?.[0]());
   for (const [, message] of faults) {
     await assert.rejects(loadBenchmark("boolq", through(server)), message);
-    assert.deepEqual(filesIn(server.store), []);
+    assert.deepEqual(filesIn(server.store).filter((name) => !name.endsWith(".part")), []);
+    next++;
   }
   assert.equal((await loadBenchmark("boolq", through(server))).examples.length, 2);
+  assert.equal(filesIn(server.store).length, 1);
 });
 
 offline("an interrupted download ends with the signal's reason", async () => {
@@ -68,7 +65,7 @@ offline("an interrupted download ends with the signal's reason", async () => {
 offline("a gated set says how to get access, with no token or with one that is refused", async () => {
   await using hub = startMirror(() => new Response("", { status: 403 }));
   for (const [name, page] of [["gpqa", "Idavidrein/gpqa"], ["hle", "cais/hle"], ["subpop", "jjssuh/subpop"]] as const) {
-    using _ = environment({ HF_ENDPOINT: hub.mirror, HF_TOKEN: undefined });
+    using _ = environment({ HF_ENDPOINT: hub.mirror, HF_TOKEN: undefined, HF_TOKEN_PATH: join(hub.store, "none") });
     const advice = RegExp(`HF_TOKEN is not set. Accept the terms at https://huggingface.co/datasets/${page}, then`);
     await assert.rejects(loadBenchmark(name, { store: hub.store }), advice);
   }

@@ -45,7 +45,7 @@ for (const [where, hang] of Object.entries(hangs)) {
     const file = `${folder.path}/downloads/file`;
     if (where.includes("refusal")) return;
     await assert.rejects(download(server.url, file, { stallMs: 200 }), /Cannot download .*: nothing came for 0.2 s/);
-    assert.deepEqual(readdirSync(folder.path, { recursive: true }).filter((name) => /file/.test(`${name}`)), []);
+    assert.deepEqual(readdirSync(folder.path, { recursive: true }).filter((name) => /file$/.test(`${name}`)), []);
   });
 }
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { evaluate, exactMatch, workflow } from "reflectory";
-import { Dispatcher, Retry } from "../../lib/models/dispatcher.ts";
+import { Dispatcher } from "../../lib/models/dispatcher.ts";
+import { Retry } from "../../lib/models/retry.ts";
 import { ModelError } from "../../lib/models/model.ts";
 import { scripted, toyExamples } from "../support/scripted.ts";
 

@@ -115,7 +115,7 @@ Deno.test("another family is refused before its weights are fetched", async () =
   assert.throws(() => embedded({ model: "models/absent.gguf" }), /Cannot find the model/);
 });
 
-Deno.test("a download that breaks leaves no file", async () => {
+Deno.test("a download that breaks is not taken for the file", async () => {
   using store = scratch();
   let chunks = 0;
   const body = new ReadableStream({
@@ -124,7 +124,7 @@ Deno.test("a download that breaks leaves no file", async () => {
   });
   await using _ = hub({ "model.gguf": body });
   await assert.rejects(locate("owner/tiny/model.gguf", "Q4_0", store.path).file(() => {}), /Cannot download/);
-  assert.deepEqual([...Deno.readDirSync(`${store.path}/owner/tiny`)], []);
+  assert.ok([...Deno.readDirSync(`${store.path}/owner/tiny`)].every(({ name }) => name.endsWith(".part")));
 });
 
 Deno.test("tool calls are taken out of a reply", () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { endpoint } from "reflectory";
 import { ReplyCache } from "../../lib/models/cache.ts";
-import { readRefusal } from "../../lib/models/endpoint/failure.ts";
+import { readRefusal } from "../../lib/models/endpoint/refusal.ts";
 import { completion, refusal, scratch, serve } from "../support/scripted.ts";
 
 const hello = { messages: [{ role: "user" as const, content: "Hello" }] };
@@ -50,7 +50,10 @@ Deno.test("replies are read whatever their shape, and absent usage is unknown", 
     finish: "stop",
     usage: { input: 100, output: 10, cached: 60, dollars: 240e-6 },
   });
-  assert.equal(JSON.stringify(await model.chat(hello)), '{"text":"","finish":"length","usage":{}}');
+  assert.equal(
+    JSON.stringify(await model.chat({ ...hello, maxTokens: 9 })),
+    '{"text":"","finish":"length","usage":{}}',
+  );
   assert.equal((await model.chat(hello)).finish, "refusal");
   assert.deepEqual((await model.chat(hello)).toolCalls, [call]);
 });
@@ -97,7 +100,10 @@ Deno.test("a server that is not there is named, and a request that hangs is trie
 Deno.test("Retry-After is obeyed, however long", async () => {
   await using server = serve(() => refusal(429, {}, { "retry-after": "120" }));
   const stop = new AbortController(), told = Promise.withResolvers<string>();
-  const reply = server.model().chat(hello, { signal: stop.signal, notify: told.resolve });
+  const reply = server.model().chat(hello, {
+    signal: stop.signal,
+    notify: (text) => /^Wait/.test(text) && told.resolve(text),
+  });
   assert.match(await told.promise, /Waiting 120 s/);
   await sleep(100);
   stop.abort(new Error("enough"));

@@ -118,7 +118,7 @@ Deno.test("a refresh shows new predictions, at twice the calls, and leaves the b
 Deno.test("an unusable reply spends its iteration, keeps its diagnosis, and is neither scored nor remembered", async () => {
   const cutOff = { text: "Diagnosis: slow\n```\n9 half", finish: "length" };
   const replies = [1, "Diagnosis: no idea", cutOff, fence("9 has far too many words"), 5];
-  const { run, model, sent } = await climb(replies, { maxWords: 4 });
+  const { run, model, sent } = await climb(replies, { maxWords: 4, maxTokens: 100 });
   assert.deepEqual(run.steps.slice(2, 5).map(({ reflections: [r] }) => [r.diagnosis, r.failure]), [
     ["no idea", "The reply had no fenced block."],
     ["slow", "The reply was cut off by the token limit."],

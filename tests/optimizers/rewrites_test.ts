@@ -52,7 +52,12 @@ Deno.test("with no finding, or none that can be read, the prompt stays and the s
     [{ text: '{"findings": ["a"]}', finish: "length" }, /3 of the reflector's replies/],
   ];
   for (const [reply, note] of cases) {
-    const { run, step, asked } = await rewriteRun(bestPractices(), () => reply, {}, reply !== cases[0][0]);
+    const { run, step, asked } = await rewriteRun(
+      bestPractices({ maxTokens: 100 }),
+      () => reply,
+      {},
+      reply !== cases[0][0],
+    );
     assert.deepEqual([run.candidates.length, asked.length, step.evaluations], [1, 3, []]);
     assert.match(step.note!, note);
   }

@@ -74,9 +74,9 @@ Deno.test("caps on tokens and money are never passed, even when every reply is a
 Deno.test("usage that the server does not give is unknown, not zero", async () => {
   using folder = scratch();
   await using server = serve((body) => completion(toy(body), {}, { usage: undefined }));
-  const run = await toyRun(folder.path, { model: server.model(), budget: { tokens: 20_000 } });
+  const run = await toyRun(folder.path, { model: server.model(), budget: { tokens: 3000 } });
   await assert.rejects(run.scoreSeed(), CapReached);
-  assert.ok(run.spent.unmetered === run.spent.calls && run.spent.calls <= 4 && run.spent.tokens > 4096);
+  assert.ok(run.spent.unmetered === run.spent.calls && run.spent.calls <= 4 && run.spent.tokens > 256);
 });
 
 Deno.test("a cap on time ends a wait", async () => {
@@ -125,7 +125,7 @@ Deno.test("the estimate sends nothing, bounds the calls, and warns of a tight ca
 });
 
 Deno.test("a cap on dollars goes by the body as it is sent", async () => {
-  const bodies = [{ max_tokens: 20_000 }, { max_completion_tokens: 20_000 }, { n: 5 }, {
+  const bodies = [{ max_tokens: 20_000 }, { max_completion_tokens: 20_000 }, { n: 80 }, {
     thinking: { budget_tokens: 16_000 },
   }];
   for (const extraBody of bodies) {

@@ -35,6 +35,10 @@ export async function optimize(args: string[]): Promise<void> {
     if (event.kind !== "step") return;
     progress.step(event.step.kind === "search");
     terminal.say(`${stepSummary(event.step)} [${progress.standing()}]`);
+    const revised = progress.revised();
+    if (revised) {
+      terminal.say(`By the usage so far, it will take more than was estimated. ${briefEstimate(revised, run.data)}`);
+    }
   });
 
   if (run.steps.length === 0) {

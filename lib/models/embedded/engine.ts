@@ -12,12 +12,12 @@ import {
 import { withoutReasoning } from "../reasoning.ts";
 import { foregone, grammarFor } from "./grammar.ts";
 import { Prefixes } from "./prefixes.ts";
-import { chatTokenizer } from "./template.ts";
+import { chatTokenizer, type EngineRequest } from "./template.ts";
 
 /** A loaded model, which answers one request at a time. */
 export interface Engine {
   tokenize(request: ChatRequest): number[];
-  reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply>;
+  reply(request: EngineRequest, draw: string, signal?: AbortSignal): Promise<Reply>;
   close(): Promise<void>;
 }
 
@@ -67,7 +67,24 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     return { token: textOf(token), likeliest: [...likeliest] };
   }
 
-  async function reply(request: ChatRequest, draw: string, signal?: AbortSignal): Promise<Reply> {
+  /** Lets the model write freely to the end of its thought. It gives that length, and what the answer is to follow. */
+  async function think(last: LlamaCpp.Token[], sampling: object, most: number, signal?: AbortSignal) {
+    const written: LlamaCpp.Token[] = [];
+    for await (const token of sequence.evaluate(last, sampling)) {
+      signal?.throwIfAborted();
+      written.push(token);
+      const isDone = model.detokenize(written.slice(-8), true).includes("</think>");
+      if (isDone || written.length >= most) return closing(written.length, [token], "\n");
+    }
+    return closing(written.length, [], "\n</think>\n"); // It has ended its turn in mid-thought.
+  }
+
+  function closing(length: number, unread: LlamaCpp.Token[], text: string) {
+    const added = model.tokenize(text, true);
+    return { thought: length + added.length, unread: [...unread, ...added] };
+  }
+
+  async function reply(request: EngineRequest, draw: string, signal?: AbortSignal): Promise<Reply> {
     const { format, temperature = 0, maxTokens = DEFAULT_MAX_TOKENS } = request;
     const tokens = tokenize(request);
     const room = context.contextSize - 1 - tokens.length;
@@ -79,9 +96,14 @@ export async function loadEngine(file: string, options: { contextTokens: number;
     const cached = await prefixes.read([...stem, ...rest.slice(0, -1)], stem.length, signal);
     const labels = weighedLabels(request);
     const metadata = (labels ? { probabilities: true } : {}) as { probabilities: true };
-    const generation = sequence.evaluateWithMetadata(rest.at(-1)!, metadata, {
-      temperature,
-      seed: Math.floor(seeded(draw, tokens.join())() * 2 ** 31),
+    const sampling = { temperature, seed: Math.floor(seeded(draw, tokens.join())() * 2 ** 31) };
+    const most = Math.min(maxTokens, room);
+    const { thought, unread } = request.thinking
+      ? await think(rest.at(-1)!, sampling, most, signal)
+      : { thought: 0, unread: rest.at(-1)! };
+    if (thought >= most) return { text: "", finish: "length", usage: { input: tokens.length, output: most, cached } };
+    const generation = sequence.evaluateWithMetadata(unread, metadata, {
+      ...sampling,
       grammarEvaluationState: format &&
         new LlamaGrammarEvaluationState({ model, grammar: await grammarFor(llama, format) }),
     });
@@ -94,13 +116,13 @@ export async function loadEngine(file: string, options: { contextTokens: number;
       if (labels) choices.push(choiceOf(token, probabilities));
       output.push(token);
       if ((whole = format && foregone(model.detokenize(output), format))) break;
-      if (output.length >= Math.min(maxTokens, room)) {
+      if (thought + output.length >= most) {
         finish = "length";
         break;
       }
     }
     const text = whole ?? withoutReasoning(model.detokenize(output, true));
-    const usage = { input: tokens.length, output: output.length, cached };
+    const usage = { input: tokens.length, output: thought + output.length, cached };
     return {
       ...(request.tools ? withToolCalls(text) : { text }),
       finish,

@@ -4,7 +4,9 @@ import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import process from "node:process";
-import { download, DownloadRefused, type Transfer, writeWhole } from "../download.ts";
+import { download, DownloadRefused, type Transfer } from "../download.ts";
+import { chosenHome, hubAddress, hubToken, inHubCache } from "../hub.ts";
+import { removeParts, writeInParts } from "../partial.ts";
 import { convert, type ModelFiles } from "./convert.ts";
 import type { Quantization } from "./quantize.ts";
 
@@ -17,19 +19,22 @@ export interface WeightSource {
 }
 
 /** The source for a GGUF file, a folder, "owner/repository" or "owner/repository/file.gguf". */
-export function locate(model: string, quantization: Quantization, store: string = defaultStore()): WeightSource {
-  if (existsSync(model)) return local(resolve(model), quantization, store);
+export function locate(model: string, quantization: Quantization, store?: string): WeightSource {
+  const kept = (name: string) => store === undefined ? defaultPlace(name) : join(store, name);
+  if (existsSync(model)) return local(resolve(model), quantization, kept);
   const [, repository, gguf] = model.match(/^(\w[\w.-]*\/(?![\w.-]*\.gguf$)\w[\w.-]*)(?:\/((?!.*\.\.).+\.gguf))?$/) ??
     [];
   if (!repository) {
     throw new Error(`Cannot find the model ${model}: it is no file or folder, nor a Hugging Face "owner/repository"`);
   }
-  const downloads = join(store, repository);
+  const converted = kept(`${repository}.${quantization}.gguf`);
   const fetched = async (name: string, progress: (transfer: Transfer) => void, signal?: AbortSignal) => {
-    const url = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${repository}/resolve/main/${name}`;
-    const file = join(downloads, name);
-    if (!existsSync(file)) await download(url, file, { token: process.env.HF_TOKEN, progress, signal });
-    return file;
+    const url = `${hubAddress()}/${repository}/resolve/main/${name}`;
+    const own = kept(join(repository, name));
+    const file = existsSync(own) ? own : inHubCache(repository, name);
+    if (file) await removeParts(own);
+    else await download(url, own, { token: hubToken(), progress, signal });
+    return file ?? own;
   };
   if (gguf) return { id: model, file: (progress, signal) => fetched(gguf, progress, signal) };
   return {
@@ -40,23 +45,26 @@ export function locate(model: string, quantization: Quantization, store: string 
           if (error instanceof DownloadRefused && error.status === 404) return undefined;
           throw error;
         });
-      const file = await convertOnce(model, files, quantization, `${downloads}.${quantization}.gguf`, progress, signal);
-      await rm(downloads, { recursive: true, force: true });
+      const file = await convertOnce(model, files, quantization, converted, progress, signal);
+      await rm(kept(repository), { recursive: true, force: true });
       return file;
     },
   };
 }
 
-function defaultStore(): string {
-  return process.env.REFLECTORY_MODELS ?? join(homedir(), ".cache", "reflectory", "models");
+/** What is already in the usual folder stays there, whatever HF_HOME says. */
+function defaultPlace(name: string): string {
+  const usual = join(process.env.REFLECTORY_MODELS ?? join(homedir(), ".cache", "reflectory", "models"), name);
+  const home = chosenHome();
+  return home && !process.env.REFLECTORY_MODELS && !existsSync(usual) ? join(home, "reflectory", name) : usual;
 }
 
-function local(path: string, quantization: Quantization, store: string): WeightSource {
+function local(path: string, quantization: Quantization, kept: (name: string) => string): WeightSource {
   const inside = statSync(path).isDirectory() && readdirSync(path).map((name) => join(path, name));
   const shards = inside ? inside.filter((file) => file.endsWith(".safetensors")).sort() : [];
   if (shards.length > 0) {
     const id = `${fingerprint(shards)}.${quantization}`;
-    const target = join(store, `${id}.gguf`);
+    const target = kept(`${id}.gguf`);
     const files: ModelFiles = (name) => Promise.resolve(existsSync(join(path, name)) ? join(path, name) : undefined);
     return { id, file: (...watch) => convertOnce(basename(path), files, quantization, target, ...watch) };
   }
@@ -73,12 +81,15 @@ async function convertOnce(
   progress: (transfer: Transfer) => void,
   signal?: AbortSignal,
 ): Promise<string> {
-  if (existsSync(target)) return target;
   const report = (bytes: number, total: number) => {
     signal?.throwIfAborted();
     progress({ label: `Converting ${basename(name)}`, bytes, total });
   };
-  await writeWhole(target, await convert(name, files, quantization, report));
+  try {
+    if (!existsSync(target)) await writeInParts(target, await convert(name, files, quantization, report), "converted");
+  } finally {
+    await removeParts(target); // A conversion begins again, and writes over what a killed one has left.
+  }
   return target;
 }
 

@@ -1,21 +1,17 @@
-import process from "node:process";
 import OpenAI, { APIConnectionTimeoutError, APIError, AzureOpenAI } from "openai";
-import { Retry } from "../dispatcher.ts";
 import { neverConnected, rootCause } from "../fetch.ts";
 import { ModelError } from "../model.ts";
+import type { Provider } from "../providers.ts";
+import { Retry } from "../retry.ts";
 import { redactor, shownAddress } from "../secrets.ts";
 import type { Usage } from "../usage.ts";
+import { addressOf, type AddressOptions } from "./address.ts";
 import { fetchWhole, MAX_REPLY_BYTES, ReplyTooLarge } from "./body.ts";
-import { classify, readRefusal, type Refusal } from "./failure.ts";
+import { classify } from "./failure.ts";
+import { readRefusal, type Refusal } from "./refusal.ts";
 
 /** How to reach a server. */
-export interface ConnectionOptions {
-  /** By default OPENAI_BASE_URL, or else OpenAI's. For Azure, the resource's address and "/openai/v1". */
-  baseURL?: string;
-  /** By default OPENAI_API_KEY. A local server may need none. */
-  apiKey?: string;
-  /** Selects Azure's dated API, where `baseURL` is the resource's address and `model` names the deployment. */
-  apiVersion?: string;
+export interface ConnectionOptions extends AddressOptions {
   /** How long one attempt may take: ten minutes by default. */
   timeoutMs?: number;
 }
@@ -26,6 +22,8 @@ interface Exchange<T> {
   body: object;
   signal?: AbortSignal;
   read(body: unknown): T | undefined;
+  /** The result that a refusal stands for, if any. */
+  salvage?(refusal: Refusal): T | undefined;
   /** Whether the refusal has been dealt with, so that the request is worth making afresh. */
   mend?(refusal: Refusal): boolean;
 }
@@ -36,18 +34,16 @@ export class Connection {
   readonly address: string;
   /** The same, fit to be shown. */
   readonly #server: string;
+  readonly provider: Provider;
   readonly #client: OpenAI;
   readonly #key?: string;
   readonly #withoutSecrets: (text: string) => string;
 
-  constructor({ baseURL, apiKey, apiVersion, timeoutMs: timeout = 600_000 }: ConnectionOptions, extraBody?: object) {
-    baseURL ||= process.env.OPENAI_BASE_URL || undefined;
-    this.#key = apiKey || (apiVersion && process.env.AZURE_OPENAI_API_KEY) || process.env.OPENAI_API_KEY;
-    if (!baseURL && !this.#key) throw new Error("OpenAI needs a key: set OPENAI_API_KEY, or name another base URL");
-    const url = URL.parse(baseURL ?? "https://api.openai.com/v1");
-    if (!url?.protocol.startsWith("http")) {
-      throw new RangeError(`The base URL must start with http:// or https://: received ${baseURL}`);
-    }
+  constructor(options: ConnectionOptions, extraBody?: object) {
+    const { apiVersion, timeoutMs: timeout = 600_000 } = options;
+    const { url, provider, key } = addressOf(options);
+    this.provider = provider;
+    this.#key = key;
     this.address = url.origin + url.pathname.replace(/\/+$/, "");
     const defaultQuery = Object.fromEntries(url.searchParams);
     this.#server = shownAddress(this.address);
@@ -59,14 +55,16 @@ export class Connection {
     this.#client = apiVersion ? new (adapted(AzureOpenAI))(azure) : new (adapted(OpenAI))(settings);
   }
 
-  async post<T extends { usage: Usage }>({ path, body, signal, read, mend }: Exchange<T>): Promise<T> {
+  async post<T extends { usage: Usage }>({ path, body, signal, read, salvage, mend }: Exchange<T>): Promise<T> {
     const { status, data, headers } = await this.#send(path, body, signal);
     const failure = (data as { error?: unknown } | null)?.error ??
       (data as { choices?: { error?: unknown }[] } | null)?.choices?.[0]?.error;
     if (status >= 400 || failure) {
       const refusal = readRefusal(status, failure ?? data, headers, (text) => this.#redacted(text));
+      const result = salvage?.(refusal);
+      if (result) return result;
       if (mend?.(refusal)) throw new Retry(new ModelError("rejected", refusal.message), { mended: true });
-      throw classify(refusal, this.#server);
+      throw classify(refusal, { server: this.#server, keyIn: `${this.provider.key}, or the 'apiKey' of endpoint()` });
     }
     const result = read(data);
     if (!result) {

@@ -1,70 +1,81 @@
-import { Retry } from "../dispatcher.ts";
-import { ModelError } from "../model.ts";
+import { malformedCall, ModelError, type Reply } from "../model.ts";
+import { type Meaning, SIGNS } from "../providers.ts";
+import { Retry } from "../retry.ts";
+import type { Refusal } from "./refusal.ts";
 
-/** A server's refusal, whichever envelope it came in. */
-export interface Refusal {
-  status: number;
-  message: string;
-  /** The error's `type`, `code` and the like. */
-  codes: string[];
-  param?: string;
-  waitMs?: number;
+/** A request that a server would not take, and would refuse again. */
+export class Refused extends ModelError {
+  constructor(kind: ModelError["kind"], message: string, readonly refusal: Refusal, readonly meaning?: Meaning) {
+    super(kind, message);
+  }
 }
 
-const BILLING = /^(insufficient_quota|credit_balance_exhausted|budget_exceeded)$|_(usage|spend)_limit_exceeded$/;
-const FILTERED = /content_filter|content_policy|invalid_prompt|cyber_policy|refusal|moderation/;
-/** vLLM, Ollama, LiteLLM and Anthropic have no code for this. */
-const TOO_LONG = /context.?(length|window)|prompt is too long/i;
-
-/** Reads an error body. One that came inside a 200 takes its status from its code, or else counts as a 500. */
-export function readRefusal(
-  status: number,
-  body: unknown,
-  headers?: Headers,
-  redact: (text: string) => string = String,
-): Refusal {
-  const [outer] = [body].flat() as ({ error?: unknown } | undefined)[]; // Gemini wraps it in an array.
-  const inner = outer?.error ?? outer; // Old vLLM has no wrapper.
-  const error = (typeof inner === "object" && inner !== null ? inner : { message: inner }) as {
-    message?: unknown;
-    type?: unknown;
-    code?: unknown;
-    param?: string;
-    metadata?: { error_type?: string; reasons?: unknown };
-  };
-  const codes = [error.type, error.code, error.metadata?.error_type, error.metadata?.reasons && "moderation"];
-  return {
-    status: status >= 400 ? status : Number(error.code) >= 400 ? Number(error.code) : 500,
-    message: redact(String(error.message ?? JSON.stringify(inner) ?? "no message")).slice(0, 500),
-    codes: codes.filter((code) => typeof code === "string"),
-    param: error.param,
-    waitMs: headers && retryAfter(headers),
-  };
+/** Whom a refusal came from, and where the user gives the key for it. */
+export interface Refuser {
+  server: string;
+  keyIn?: string;
 }
 
-function retryAfter(headers: Headers): number | undefined {
-  const after = headers.get("retry-after") ?? "";
-  return [parseFloat(headers.get("retry-after-ms") ?? ""), Number(after || NaN) * 1000, Date.parse(after) - Date.now()]
-    .filter(Number.isFinite).map((ms) => Math.max(0, ms))[0];
+const BY_STATUS: Record<number, Meaning> = {
+  401: "bad key",
+  402: "no credit",
+  403: "bad key",
+  404: "no such model",
+  405: "no such model",
+  413: "overflow",
+};
+
+/** A failing server may quote anything, so its words count only if it blames the request. */
+function meaningOf({ status, codes, message, waitMs }: Refusal): Meaning | undefined {
+  const sign = SIGNS.find(({ code, words }) =>
+    codes.some((one) => code?.test(one)) || (status < 500 && words?.test(message))
+  );
+  // OpenRouter's 402 with a wait is about the requests in flight, and not the balance.
+  return sign?.means ?? (status === 402 && waitMs !== undefined ? undefined : BY_STATUS[status]);
 }
 
-/** What a refusal means for the work. It goes by status and code, since servers word things differently. */
-export function classify({ status, message, codes, waitMs }: Refusal, server: string): ModelError | Retry {
-  const said = `${server} answered ${status}: ${message}`;
-  const has = (pattern: RegExp) => codes.some((code) => pattern.test(code));
-  if (status === 402 || has(BILLING)) {
-    return new ModelError("fatal", `${said}\nThe account is out of credit. Add some, and the work resumes from here.`);
+/** The reply that a refusal stands for, if the model did answer and the server would not pass that on. */
+export function replyIn(refusal: Refusal): Reply | undefined {
+  const { generated = "" } = refusal;
+  switch (meaningOf(refusal)) {
+    case "cut off":
+      return { text: "", finish: "length", usage: {} };
+    case "malformed call":
+      return { text: "", toolCalls: [malformedCall(generated)], finish: "stop", usage: {} };
+    case "malformed JSON":
+      return {
+        text: generated,
+        finish: /max completion tokens reached/.test(generated) ? "length" : "stop",
+        usage: {},
+      };
   }
-  if (has(FILTERED)) return new ModelError("rejected", said);
-  if (has(/context_length|context_size/) || (status === 400 && TOO_LONG.test(message))) {
-    return new ModelError("overflow", said);
+}
+
+/** What any other refusal means for the work. */
+export function classify(refusal: Refusal, { server, keyIn }: Refuser): Refused | Retry {
+  const { status, message, waitMs } = refusal;
+  const said = `${server} answered ${status}: ${message.slice(0, 500)}`;
+  const meaning = meaningOf(refusal);
+  const fatal = (advice: string) => new Refused("fatal", `${said}\n${advice}`, refusal, meaning);
+  switch (meaning) {
+    case "no credit":
+      return fatal("The account is out of credit. Add some, and the work resumes from here.");
+    case "daily quota":
+      return fatal("The account has no quota left for this model today. Once it has, the work resumes from here.");
+    case "bad key":
+      return fatal(keyIn ? `Check the key: ${keyIn}.` : "Check the key.");
+    case "no such model":
+      return fatal("Check the model's name and the base URL, which usually ends in /v1.");
+    case "overflow":
+      return new Refused("overflow", said, refusal, meaning);
   }
-  if (status === 401 || status === 403) {
-    return new ModelError("fatal", `${said}\nCheck the key: OPENAI_API_KEY, or the 'apiKey' of endpoint().`);
+  if (meaning || (status < 500 && ![402, 408, 409, 429].includes(status))) {
+    return new Refused("rejected", said, refusal, meaning);
   }
-  if (status === 404 || status === 405) {
-    return new ModelError("fatal", `${said}\nCheck the model's name and the base URL, which usually ends in /v1.`);
-  }
-  if (status < 500 && ![408, 409, 429].includes(status)) return new ModelError("rejected", said);
-  return new Retry(new ModelError("outage", said), { busy: [429, 503, 529].includes(status), waitMs });
+  const limited = status === 429 || status === 402;
+  return new Retry(new ModelError("outage", said), {
+    busy: limited || status === 503 || status === 529,
+    limited,
+    waitMs,
+  });
 }

@@ -1,51 +1,28 @@
 import { z } from "zod";
 import { labelChances, LIKELIEST, type TokenChoice } from "../chances.ts";
-import { type ChatRequest, DEFAULT_MAX_TOKENS, type Reply, weighedLabels } from "../model.ts";
-import { withoutReasoning } from "../reasoning.ts";
+import { type ChatRequest, DEFAULT_MAX_TOKENS, malformedCall, type Reply, weighedLabels } from "../model.ts";
+import { FINISHES } from "../providers.ts";
+import { withoutMarkedReasoning, withoutReasoning } from "../reasoning.ts";
 import type { Usage } from "../usage.ts";
-import type { Refusal } from "./failure.ts";
-
-/** What servers disagree on. */
-export interface Dialect {
-  tokenField: "max_tokens" | "max_completion_tokens";
-  takesTemperature: boolean;
-  givesLogprobs: boolean;
-}
+import type { Body } from "./adaptations.ts";
 
 /** The body of a chat request. Nothing is sent that was not asked for, but for a limit on the reply. */
-export function chatBody(request: ChatRequest, dialect: Dialect): Record<string, unknown> {
+export function chatBody(request: ChatRequest, tokenField: string): Body {
   const { messages, tools, temperature, format, maxTokens = DEFAULT_MAX_TOKENS } = request;
   return {
     messages,
     tools,
-    [dialect.tokenField]: maxTokens,
-    temperature: dialect.takesTemperature ? temperature : undefined,
+    [tokenField]: maxTokens,
+    temperature,
     response_format: format && "schema" in format
       ? { type: "json_schema", json_schema: { name: "reply", schema: format.schema } }
       : undefined,
-    ...dialect.givesLogprobs && weighedLabels(request) && { logprobs: true, top_logprobs: LIKELIEST },
+    ...weighedLabels(request) && { logprobs: true, top_logprobs: LIKELIEST },
   };
 }
 
-/** The change of dialect that a refusal asks for, if any. */
-export function adaptation(refusal: Refusal, body: object): { change: Partial<Dialect>; notice: string } | undefined {
-  const sent = body as Record<string, unknown>;
-  // Servers refuse these under several statuses and in many words, and the work can do without them.
-  if (sent.logprobs && /log_?probs/i.test(`${refusal.param} ${refusal.message}`)) {
-    return { change: { givesLogprobs: false }, notice: "logprobs, so prompts are compared by their answers alone" };
-  }
-  if (refusal.status !== 400 && refusal.status !== 422) return undefined;
-  const unsupported = /unsupported|not support|unrecognized|unknown|deprecated|not permitted|only the default/i;
-  const refuses = (field: string) =>
-    sent[field] !== undefined && (refusal.param ? refusal.param === field : refusal.message.includes(field)) &&
-    unsupported.test([...refusal.codes, refusal.message].join(" "));
-  if (refuses("max_tokens")) {
-    return { change: { tokenField: "max_completion_tokens" }, notice: "max_tokens, so max_completion_tokens is sent" };
-  }
-  if (refuses("temperature")) {
-    return { change: { takesTemperature: false }, notice: "the temperature, so its own default is used" };
-  }
-}
+/** A model that is told not to think may still write the two tags, in this many characters. */
+const EMPTY_THOUGHT = 30;
 
 const count = z.number().nullish().transform((n) => n ?? undefined);
 const usageSchema = z.object({
@@ -53,7 +30,10 @@ const usageSchema = z.object({
   completion_tokens: count,
   total_tokens: count,
   cost: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+  is_byok: z.boolean().nullish(),
+  cost_details: z.object({ upstream_inference_cost: count }).nullish(),
+  prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
+  cache_creation_input_tokens: count, // LiteLLM's name for it.
   completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
 }).nullish().catch(undefined);
 
@@ -74,13 +54,18 @@ const logprobs = z.object({ content: z.array(logprob.extend({ top_logprobs: z.ar
 
 const completion = z.object({
   model: z.string().min(1).optional().catch(undefined),
+  system_fingerprint: z.unknown().optional(),
   choices: z.array(z.object({
-    finish_reason: z.string().nullish().refine((reason) => reason !== "error" && reason !== "abort"),
+    finish_reason: z.string().nullish().transform((reason) => reason ?? "").refine((reason) =>
+      !FINISHES.failed.test(reason)
+    ),
     message: z.object({
       content: z.union([z.string(), z.array(z.object({ text: z.string().default("") }))]).nullish(),
       refusal: z.string().nullish(),
       tool_calls: z.array(toolCall).nullish(),
-    }),
+      reasoning: z.unknown().optional(),
+      reasoning_content: z.unknown().optional(),
+    }).nullish(),
     logprobs,
   })).min(1),
   usage: usageSchema,
@@ -102,23 +87,48 @@ function readUsage(usage: z.infer<typeof usageSchema>): Usage {
   const counted = total && input ? Math.max(total - input, usage.completion_tokens ?? 0) : usage?.completion_tokens;
   const reasoning = usage?.completion_tokens_details?.reasoning_tokens ?? 0;
   const output = counted !== undefined && reasoning > counted ? counted + reasoning : counted;
-  return { input, output, cached: usage?.prompt_tokens_details?.cached_tokens, dollars: usage?.cost };
+  const cached = usage?.prompt_tokens_details?.cached_tokens;
+  const cacheWritten = usage?.prompt_tokens_details?.cache_write_tokens || usage?.cache_creation_input_tokens;
+  return { input, output, cached, ...cacheWritten && { cacheWritten }, dollars: costOf(usage) };
+}
+
+/** With the user's own key, OpenRouter's cost is only its fee. Without one, the upstream cost repeats it. */
+function costOf(usage: z.infer<typeof usageSchema>): number | undefined {
+  const { cost, is_byok: isOwnKey, cost_details: details } = usage ?? {};
+  const upstream = details?.upstream_inference_cost;
+  if (isOwnKey ?? (cost !== undefined && upstream !== undefined && upstream > cost)) {
+    return upstream === undefined ? undefined : (cost ?? 0) + upstream;
+  }
+  return cost;
+}
+
+/** A reply, with what its envelope shows of the model and the server. */
+export interface Completion extends Reply {
+  hasThought?: boolean;
+  isOllama?: boolean;
 }
 
 /** The reply in a chat completion, or undefined if the body is none. One that is empty for no reason is none. */
-export function readCompletion(body: unknown, labels?: readonly string[]): Reply | undefined {
+export function readCompletion(body: unknown, labels?: readonly string[]): Completion | undefined {
   const { data } = completion.safeParse(body);
   if (!data) return undefined;
-  const [{ finish_reason: reason, message: { content, refusal, tool_calls: toolCalls }, logprobs }] = data.choices;
-  const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content ?? "";
-  if (!reason && !refusal && !toolCalls?.length && withoutReasoning(text).trim() === "") return undefined;
+  const [{ finish_reason: reason, message, logprobs }] = data.choices;
+  const { content, refusal, reasoning, reasoning_content: thought } = message ?? {};
+  const whole = Array.isArray(content) ? content.map((part) => part.text).join("") : content ?? "";
+  const text = withoutReasoning(whole);
+  const toolCalls = FINISHES.malformed.test(reason) ? [malformedCall("")] : message?.tool_calls;
+  const finish = FINISHES.cut.test(reason) ? "length" : refusal || FINISHES.refused.test(reason) ? "refusal" : "stop";
+  if (finish === "stop" && !toolCalls?.length && (!message || (!reason && text === ""))) return undefined;
+  const inText = withoutMarkedReasoning(whole).length < whole.length - EMPTY_THOUGHT;
   return {
-    text: refusal || withoutReasoning(text),
+    text: refusal || text,
     ...(toolCalls?.length ? { toolCalls } : {}),
-    finish: reason === "length" ? "length" : refusal || reason === "content_filter" ? "refusal" : "stop",
+    finish,
     usage: readUsage(data.usage),
     ...data.model && { model: data.model },
     ...labels && logprobs && { chances: labelChances(labels, logprobs) },
+    hasThought: Boolean(thought || reasoning || inText || data.usage?.completion_tokens_details?.reasoning_tokens),
+    isOllama: data.system_fingerprint === "fp_ollama",
   };
 }
 

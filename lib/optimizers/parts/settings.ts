@@ -6,7 +6,7 @@ import type { PresetOption } from "./presets.ts";
 export interface ReflectorSettings {
   /** The reflector's temperature. */
   temperature: number;
-  /** The limit on the reflector's reply. */
+  /** The limit on the reflector's reply. A preset's is raised if a reply is cut off, and one that is given is not. */
   maxTokens: number;
   /** A cap on a prompt's length. The reflector is told it, and longer rewrites are rejected. */
   maxWords?: number;

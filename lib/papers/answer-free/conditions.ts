@@ -48,7 +48,9 @@ export function posed(
     z.object({ question: z.string(), answer: labels ? z.enum(labels) : z.string() }),
   );
   const prompt = `${task.prompt}\n\n${SINGLE_CALL}`;
-  return { task: { ...rest, prompt, schema, metric, maxTokens: maxTokens + REWRITE_TOKENS }, examples };
+  const limit = maxTokens + REWRITE_TOKENS;
+  const firstLimit = task.maxTokens === undefined || task.maxTokens === task.firstLimit ? limit : undefined;
+  return { task: { ...rest, prompt, schema, metric, maxTokens: limit, firstLimit }, examples };
 }
 
 /** A reply that is not the JSON asked for is graded as it stands. */

@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Example } from "../../examples/example.ts";
 import { checkExamples } from "../../examples/split.ts";
 import { adopted } from "../../models/adopt.ts";
+import { asEmbedder, isEmbedder, type SdkEmbedder } from "../../models/ai-sdk/embedder.ts";
 import { type Budget, checkBudget } from "../../models/meter.ts";
-import { type Embedder, type Model, modelSchema } from "../../models/model.ts";
+import { type AnyModel, type Embedder, type Model, modelSchema } from "../../models/model.ts";
 import { compile, type Task } from "../../program/task.ts";
 import type { RunOptions } from "../../run/setup.ts";
 import { NEAREST } from "../../text/options.ts";
@@ -14,13 +15,13 @@ import { type RewriterSettings, rewriterShape } from "./rewrite-question.ts";
 export interface RewritingOptions extends RewriterSettings, Pick<RunOptions, "seed" | "cache" | "signal"> {
   /** Each example's input has a `question` and a `context` that answers it. The task asks and grades in every condition. */
   datasets: Readonly<Record<string, { task: Task; examples: readonly Example[] }>>;
-  rewriter: Model;
+  rewriter: AnyModel;
   /** The model that reviews rewrites, and that a grader asks: by default, the rewriter. */
-  judge?: Model;
+  judge?: AnyModel;
   /** The models that answer. They are all given the same rewrites. */
-  models: readonly Model[];
+  models: readonly AnyModel[];
   /** For the alignment of questions and contexts, which is left out without it. */
-  embedder?: Embedder;
+  embedder?: Embedder | SdkEmbedder;
   /** By default, answer-blind alone. */
   modes?: readonly Mode[];
   /** Caps on the whole life of the folder. */
@@ -39,7 +40,7 @@ const optionsSchema = z.strictObject({
   judge: anyModel.optional(),
   models: z.array(anyModel).min(1)
     .refine((models) => new Set(models.map(({ name }) => name)).size === models.length, "must have different names"),
-  embedder: z.custom<Embedder>((model) => typeof Object(model).embed === "function", "must embed").optional(),
+  embedder: z.custom<Embedder | SdkEmbedder>(isEmbedder, "must embed").transform(asEmbedder).optional(),
   modes: z.array(z.enum(MODES)).min(1).default(["answer-blind"]).transform((modes) => [...new Set(modes)]),
   budget: z.custom<Budget>().default({}),
   seed: z.int().default(0),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { adopted } from "../../models/adopt.ts";
-import { type CallOptions, type Model, modelSchema } from "../../models/model.ts";
+import { type AnyModel, type CallOptions, modelSchema } from "../../models/model.ts";
 import { NEAREST } from "../../text/options.ts";
 import { type Fate, fateOf, type Filter, filterSchema } from "./filter.ts";
 import { type Review, review, rewrite, type Rewriters, StageFailed } from "./stages.ts";
@@ -9,7 +9,7 @@ import { type Review, review, rewrite, type Rewriters, StageFailed } from "./sta
 export interface RewriterSettings {
   /** The rewriter's temperature: 0 by default. */
   temperature?: number;
-  /** The limit on a reply of the rewriter or the judge: 4,096 by default. */
+  /** The limit on a reply of the rewriter or the judge. By default it begins at 4,096, and grows. */
   maxTokens?: number;
   filter?: Partial<Filter>;
 }
@@ -17,15 +17,15 @@ export interface RewriterSettings {
 /** Checks those settings. */
 export const rewriterShape = {
   temperature: z.number().nonnegative().default(0),
-  maxTokens: z.int().positive().default(4096),
+  maxTokens: z.int().positive().optional(),
   filter: filterSchema.prefault({}),
 };
 
 /** Settings of `rewriteQuestion()`. */
 export interface RewriteOptions extends RewriterSettings, Pick<CallOptions, "signal"> {
-  model: Model;
+  model: AnyModel;
   /** The model that reviews the rewrite, in three more calls: by default, the same. With `false`, none does. */
-  judge?: Model | false;
+  judge?: AnyModel | false;
 }
 
 /** A question to ask. */
@@ -68,7 +68,9 @@ export async function rewriteQuestion(
   const { model, judge = model, signal, filter, temperature, maxTokens } = data;
   const background = passages.join("\n\n").trim();
   if (background === "") return { question, fate: "failed", failure: "There is no passage to rewrite it from." };
-  const asking = (model: Model): Rewriters["judge"] => ({ ask: (request) => adopted(model).chat(request, { signal }) });
+  const asking = (model: AnyModel): Rewriters["judge"] => ({
+    ask: (request) => adopted(model).chat(request, { signal }),
+  });
   const rewriters = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
   let written;
   try {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { ModelError } from "../../models/model.ts";
+import { DEFAULT_MAX_TOKENS, type ModelError } from "../../models/model.ts";
 import { inquire } from "../../reflection/inquire.ts";
-import type { Reflector } from "../../reflection/reflector.ts";
+import { type Reflector, withOwnLimits } from "../../reflection/reflector.ts";
 import { comparison, rating, removal, rewriting } from "./templates.ts";
 
 /** Who does the work, and how they are asked. */
@@ -10,7 +10,7 @@ export interface Rewriters {
   judge: Reflector;
   /** The rewriter's. The judge's is 0. */
   temperature: number;
-  maxTokens: number;
+  maxTokens?: number;
 }
 
 /** A judge's view of one question, each from 1 to 10. */
@@ -61,10 +61,10 @@ async function ask<T>(
 ): Promise<T> {
   const temperature = role === "judge" ? 0 : rewriters.temperature;
   const asking = {
-    reflector: rewriters[role],
+    reflector: rewriters.maxTokens ? rewriters[role] : withOwnLimits(rewriters[role]),
     node: role,
     temperature,
-    maxTokens: rewriters.maxTokens,
+    maxTokens: rewriters.maxTokens ?? DEFAULT_MAX_TOKENS,
     labels: [role],
   };
   const { value, record, lost } = await inquire(asking, "review", question, shape);

@@ -5,7 +5,7 @@ import type { Contest, Entry } from "../entrant.ts";
 import { serveContest } from "./server.ts";
 
 /** A peer gets this environment and none of the user's: no key, no proxy, no telemetry and no remote lookups. */
-const ENVIRONMENT = {
+export const OFFLINE = {
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
   LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
   LITELLM_LOCAL_AUTOROUTER_PRESETS: "True",
@@ -34,7 +34,7 @@ export async function runPeer(
       args: [fileURLToPath(new URL(script, import.meta.url)), server.url, JSON.stringify(settings)],
       cwd: home,
       clearEnv: true,
-      env: { ...ENVIRONMENT, HOME: home },
+      env: { ...OFFLINE, HOME: home },
       stdout: "piped",
     }).spawn();
     const entry = await resultOf<Omit<Entry, "settings" | "versions">>(script, child);
