@@ -59,7 +59,7 @@ export class Pace {
     if (limited && failures.replies !== this.#replies) failures.count = 0;
     failures.replies = this.#replies;
     // A busy server is working, so it gets twice the attempts.
-    const doublings = failures.count;
+    const doublings = limited ? 2 * failures.count : failures.count;
     failures.count += busy ? 0.5 : 1;
     const isPatient = limited && this.limits.retries === undefined;
     if (isPatient) this.#endure(retry, failures);
@@ -70,7 +70,8 @@ export class Pace {
     // A stated wait may have been rounded down to nothing.
     const ms = waitMs === undefined ? backoff : Math.max(waitMs, limited ? backoff : 0);
     const now = performance.now();
-    if (now + ms - Math.max(now, this.#pausedUntil) >= 5000) {
+    const isNews = waitMs !== undefined || !limited;
+    if (isNews && now + ms - Math.max(now, this.#pausedUntil) >= 5000) {
       tell(`Waiting ${Math.round(ms / 1000)} s to retry.${limited ? "" : ` ${retry.message}`}`);
     }
     if (waitMs !== undefined) this.#pausedUntil = Math.max(this.#pausedUntil, now + waitMs);

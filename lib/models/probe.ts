@@ -35,8 +35,10 @@ const MOST_CALLS = 25;
 export async function probe(model: Model, options: Pick<CallOptions, "signal" | "notify"> = {}): Promise<Probe> {
   const meter = new Meter({ calls: MOST_CALLS });
   const notices = new Set<string>();
-  const notify: CallOptions["notify"] = (message, kind) =>
-    kind?.passing ? options.notify?.(message) : notices.add(message);
+  const notify: CallOptions["notify"] = (message, kind) => {
+    if (kind?.passing && !notices.has(message)) options.notify?.(message);
+    notices.add(message);
+  };
   const ask: Ask = (content, more) => {
     const messages: Message[] = typeof content === "string" ? [{ role: "user", content }] : content;
     return model.chat({ messages, temperature: 0, firstLimit: 256, ...more }, {

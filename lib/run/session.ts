@@ -18,7 +18,11 @@ export interface SessionTerms {
 /** Does some work on the meter's clock, with the cache open. The deadline, the signal or an interrupt abandons it. */
 export async function inSession<T>(terms: SessionTerms, work: (session: Session) => Promise<T>): Promise<T> {
   const { meter, keptCalls = 0, signal, watch } = terms;
-  const notify: Session["notify"] = (message, options) => watch.hear({ kind: "notice", message, ...options });
+  const told = new Set<string>();
+  const notify: Session["notify"] = (message, options) => {
+    if (!told.has(message)) watch.hear({ kind: "notice", message, ...options });
+    told.add(message);
+  };
   const report = (progress: Progress) => watch.hear({ kind: "progress", ...progress });
   let cache: ReplyCache | undefined;
   try {
