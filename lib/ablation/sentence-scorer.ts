@@ -51,7 +51,7 @@ export class SentenceScorer {
 
   /** The calls that scoring this many examples takes. */
   price(examples: number): number {
-    return examples * callsPerExample(this.stepper.setup.program);
+    return Math.ceil(examples * callsPerExample(this.stepper.setup.program, this.stepper.seedScores));
   }
 
   /** The candidate's prompts, less these sentences. */

@@ -8,12 +8,14 @@ export const PROGRAM: string = INSTALLED ? "reflectory" : "deno task";
 /** The command was called wrongly. */
 export class UsageError extends Error {}
 
-/** Runs a command, and exits with 0 if it finished, 1 if it failed, or 2 if it was called wrongly. */
-export async function command(name: string, main: (args: string[]) => Promise<void>): Promise<never> {
+/**
+ * Runs a command, and exits with 0 if it finished, 1 if it failed, or 2 if it was called wrongly.
+ * It may give a code of its own.
+ */
+export async function command(name: string, main: (args: string[]) => Promise<number | void>): Promise<never> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", ignoreClosedPipe);
   try {
-    await main(process.argv.slice(2));
-    return await exit(0);
+    return await exit(await main(process.argv.slice(2)) ?? 0);
   } catch (error) {
     const { message, code } = error as Error & { code?: unknown };
     const misused = error instanceof UsageError || String(code).startsWith("ERR_PARSE_ARGS");

@@ -7,15 +7,16 @@ import { request } from "../program/layout.ts";
 import { asksModel } from "../program/nodes.ts";
 import { diagnosis } from "../run/diagnose.ts";
 import { estimate } from "../run/estimate.ts";
+import { opening } from "../run/extension.ts";
 import { checkSame } from "../run/reopen.ts";
-import { begunAs, headerOf, setUp } from "../run/setup.ts";
+import { headerOf } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import type { OptimizeJob } from "./job.ts";
 
 /** What a job would send first and cost, as data and as text. It sends nothing, and begins no run. */
 export function dryRun({ folder, options }: OptimizeJob): { data: object; text: string } {
   const stored = Journal.headerIn(folder);
-  const setup = setUp(options, join(folder, "replies.sqlite"), begunAs(stored, options));
+  const { setup } = opening(folder, options, join(folder, "replies.sqlite"));
   const journal = stored && !options.regrade ? Journal.read(folder) : undefined;
   if (journal) checkSame(folder, journal.header, headerOf(setup));
   const cost = estimate(
@@ -24,6 +25,10 @@ export function dryRun({ folder, options }: OptimizeJob): { data: object; text: 
     Boolean(journal?.tests.length),
   );
   const found = diagnosis(setup);
+  if (setup.program.app) {
+    const text = ["A program makes its own requests.", briefEstimate(cost, setup.data), diagnosisView(found).text];
+    return { data: { estimate: cost, oddities: found.oddities }, text: text.join("\n") };
+  }
 
   const [example] = setup.data.calibration;
   const node = Object.values(setup.program.nodes).find(asksModel)!;

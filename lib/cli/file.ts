@@ -1,6 +1,6 @@
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readExamples, split, type Splits, type Task } from "../mod.ts";
+import { type Example, readExamples, split, type Splits, type Task } from "../mod.ts";
 import { columnFlags, columnsOf } from "./columns.ts";
 import type { Config } from "./config.ts";
 import { type Flags, refuse } from "./flags.ts";
@@ -13,6 +13,8 @@ export interface Material {
   task: Partial<Task> & Pick<Task, "metric">;
   /** Each way to split it: a new run's first, and then those that a stored run may have begun with. */
   splits: (() => Splits)[];
+  /** All its rows, if it is no benchmark. */
+  examples?: readonly Example[];
 }
 
 /** The flags about a user's own file. */
@@ -38,6 +40,7 @@ export async function fromFile(flags: Flags, config: Config): Promise<Material> 
   return {
     name: parse(file ?? flags.config!).name,
     task: { metric: own ?? metricOf(flags, examples) },
+    examples,
     splits: ways.map((way) => () => split(examples, { sizes, seed, ...way })),
   };
 }

@@ -10,6 +10,17 @@ const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
 const toggle = { type: "boolean" } as const;
 
+const comparing = {
+  "against": text,
+  "against-file": text,
+  "against-model": text,
+  "against-base-url": text,
+  "against-price": text,
+  "against-thinking": text,
+  "margin": text,
+  "summary": text,
+};
+
 const options = {
   ...columnFlags,
   "help": { type: "boolean", short: "h" } as const,
@@ -23,6 +34,10 @@ const options = {
   "demonstrations": text,
   "metric": text,
   "rubric": text,
+  "scale": text,
+  "criterion": texts,
+  "known-grade": text,
+  "known-output": text,
   "max-tokens": text,
   "config": text,
   "benchmark": text,
@@ -60,16 +75,44 @@ const options = {
   "cache": text,
   "retry": toggle,
   "regrade": toggle,
+  "extend": text,
+  "note": texts,
   "json": toggle,
+  ...comparing,
 };
+
+/** The name of a flag. */
+export type Flag = keyof typeof options;
+
+/** The flags of the optimize command. */
+const OPTIMIZE = Object.keys(options).filter((name) => !Object.hasOwn(comparing, name));
+
+/** Those that name a server's model, and its judge or reflector. */
+export const SERVER_FLAGS = ["base-url", "model", "api-version", "price", "thinking", "extra-body"] as const;
+export const MODEL_FLAGS = [
+  ...SERVER_FLAGS,
+  "concurrency",
+  "embedded",
+  "quantization",
+  "reflector",
+  "reflector-base-url",
+  "reflector-price",
+  "reflector-thinking",
+  "reflector-extra-body",
+] as const;
+
+/** The caps. */
+export const CAP_FLAGS = ["max-calls", "max-dollars", "max-minutes"] as const;
 
 const AMOUNT = String.raw`\$?(\d{1,15}(?:\.\d*)?|\.\d+)`;
 
-/** The flags of the optimize command, and its FILE. */
-export function readFlags(args: string[]) {
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  if (positionals.length > 1) throw new UsageError(`Name at most one file: received ${positionals.join(", ")}`);
-  type Flag = keyof typeof values;
+/** The flags of a command that takes these, and its FILE or FOLDER. */
+export function readFlags(args: string[], taken: readonly Flag[] = OPTIMIZE as Flag[]) {
+  const own = Object.fromEntries(["help" as const, ...taken].map((name) => [name, options[name]])) as typeof options;
+  const { values, positionals } = parseArgs({ args, options: own, allowPositionals: true });
+  if (positionals.length > 1) {
+    throw new UsageError(`Name at most one file or folder: received ${positionals.join(", ")}`);
+  }
 
   /** The numbers in a flag, which must have this form. */
   function numbers(flag: Flag, form: RegExp, demand: string): number[] | undefined {
@@ -92,7 +135,7 @@ export function readFlags(args: string[]) {
     throw new UsageError(`--${flag} must be a JSON object, such as '{"reasoning_effort":"low"}'`); // It may hold a secret.
   }
 
-  function thinking(flag: "thinking" | "reflector-thinking"): Thinking | undefined {
+  function thinking(flag: `${"" | "reflector-" | "against-"}thinking`): Thinking | undefined {
     const given = oneOf(flag, values[flag], ["off", "on", "low", "medium", "high"]);
     return given === "off" ? false : given === "on" || given;
   }
@@ -103,6 +146,10 @@ export function readFlags(args: string[]) {
     "file": positionals.at(0),
     "split": sizes as [number, number, number] | undefined,
     "demonstrations": oneOf("demonstrations", values.demonstrations, DEMONSTRATIONS),
+    "scale": whole("scale"),
+    "margin": amount("margin"),
+    "against-price": price("against-price"),
+    "against-thinking": thinking("against-thinking"),
     "max-tokens": whole("max-tokens"),
     "iterations": whole("iterations"),
     "hidden": whole("hidden"),

@@ -35,6 +35,10 @@ Task
   --metric NAME          exact by default, or fields for several targets:
                          ${listed(METRICS)}
   --rubric TEXT          what a right reply is, for a judge, which is then the metric
+  --scale N              has the judge grade from 1 to N, in place of right or wrong
+  --criterion NAME=TEXT  a thing for it to grade apart; repeat it for several
+  --known-output COL, --known-grade COL
+                         replies and their known grades, to measure the judge before the search
   --max-tokens N         a fixed limit on a reply, its reasoning included; by default it sizes itself
   --config FILE.ts       a module whose default export has what no flag can give: any of task,
                          metric, examples, model, reflector, optimizer, budget and test
@@ -53,6 +57,7 @@ Search
   --budget SIZE          of gepa: light (the default), medium, heavy or a number of evaluations
   --shots A,B,...        of few-shot: the numbers of examples to try (1,3,5,10 by default)
   --max-words N          a cap on the length of a prompt
+  --note TEXT            something for the reflector to act on; repeat it for several
   --seed N
 
 Model (the embedded one, unless --base-url or --model is given)
@@ -82,6 +87,7 @@ Run
   --max-dollars N        a cap on their cost, which needs --price
   --max-minutes N        a cap on the time
   --out FOLDER           holds the run, prompt.txt, messages.json and report.html
+  --extend FOLDER        go on from that run's best prompt, with FILE's new rows added to its split
   --cache FILE           a reply cache to share between runs
   --retry                ask again for the examples that are unscored
   --regrade              score the stored replies again, by another --metric or by today's rules

@@ -8,14 +8,18 @@ const HELP = `Improves a prompt from labelled examples, and says whether the gai
 reflectory COMMAND [options]
 
   optimize   improve a prompt, and test it on held-out examples
+  compare    set two prompts or two models side by side
+  check      ask afresh for a finished run's test, and fail on a regression
   examples   print a file's examples as they are read
   probe      check a server in a few calls, before a run
   lab        open JupyterLab, with Deno as its kernel
 
 reflectory COMMAND --help lists a command's options.`;
 
-const commands: Record<string, (args: string[]) => Promise<void>> = {
+const commands: Record<string, (args: string[]) => Promise<number | void>> = {
   optimize: async (args) => (await import("./commands/optimize.ts")).optimize(args),
+  compare: async (args) => (await import("./commands/compare.ts")).compare(args),
+  check: async (args) => (await import("./commands/check.ts")).check(args),
   examples: async (args) => (await import("./commands/examples.ts")).examples(args),
   probe: async (args) => (await import("./commands/probe.ts")).probe(args),
   lab: async (args) => (await import("./commands/lab.ts")).lab(args),

@@ -12,7 +12,7 @@ import {
   multipleChoice,
   tokenF1,
 } from "../mod.ts";
-import { oneOf, UsageError } from "./command.ts";
+import { oneOf, usage, UsageError } from "./command.ts";
 import type { Flags } from "./flags.ts";
 
 const metrics: Record<string, (flags: Flags) => Metric> = {
@@ -24,16 +24,34 @@ const metrics: Record<string, (flags: Flags) => Metric> = {
   "fields": () => fields(),
   "choice": () => multipleChoice(),
   "math": () => mathEquivalence(),
-  "judge": ({ rubric }) => judge({ rubric }),
+  "judge": ({ rubric, scale, criterion }) =>
+    usage(() => judge({ rubric, scale, criteria: criterion && criteriaIn(criterion) })),
 };
+
+/** The flags that ask for a judge. */
+export const JUDGE_FLAGS = ["rubric", "scale", "criterion"] as const;
+
+function criteriaIn(given: readonly string[]): Record<string, string> {
+  const pairs = given.map((text) => {
+    const [, name, demand] = text.match(/^([^=]+)=([^]+)$/) ?? [];
+    if (!name) throw new Error(`--criterion must be NAME=TEXT, such as "tone=It is polite": received ${text}`);
+    return [name.trim(), demand];
+  });
+  if (new Set(pairs.map(([name]) => name)).size < pairs.length) {
+    throw new Error("Each --criterion needs a name of its own");
+  }
+  return Object.fromEntries(pairs);
+}
 
 /** The names that `--metric` takes. */
 export const METRICS = Object.keys(metrics);
 
 /** The name of the metric that the flags ask for, if they ask for one. */
-export function metricAsked({ metric, rubric }: Flags): string | undefined {
-  if (rubric === undefined) return oneOf("metric", metric, METRICS);
-  if ((metric ?? "judge") !== "judge") throw new UsageError(`--rubric is for a judge, and the metric is ${metric}`);
+export function metricAsked(flags: Flags): string | undefined {
+  const { metric } = flags;
+  const given = JUDGE_FLAGS.find((name) => flags[name] !== undefined);
+  if (!given) return oneOf("metric", metric, METRICS);
+  if ((metric ?? "judge") !== "judge") throw new UsageError(`--${given} is for a judge, and the metric is ${metric}`);
   return "judge";
 }
 

@@ -2,9 +2,10 @@ import process from "node:process";
 import { embedded, endpoint, type Model, type Thinking } from "../mod.ts";
 import { adopted } from "../models/adopt.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
-import { isModel } from "../models/model.ts";
+import { isModel, type ModelRecord } from "../models/model.ts";
+import { endpointSettings } from "../run/recall.ts";
 import type { Config } from "./config.ts";
-import { type Flags, refuse } from "./flags.ts";
+import { type Flags, refuse, type SERVER_FLAGS } from "./flags.ts";
 
 /** The model that the flags or the config ask for, and the reflector if that is another. */
 export function modelsOf(flags: Flags, config: Config): { model: Model; reflector?: Model } {
@@ -17,7 +18,9 @@ export function modelsOf(flags: Flags, config: Config): { model: Model; reflecto
     isServed
       ? endpoint({ ...server, model: name, thinking })
       : embedded({ model: flags.embedded, quantization: flags.quantization as Quantization | undefined, thinking });
-  const given = isServed || flags.embedded ? undefined : fromConfig(config, "model");
+  const given = isServed || flags.embedded
+    ? undefined
+    : fromConfig(config, config.task?.app && !config.model ? "reflector" : "model");
   const onConfig = (flag: string) => `${flag} does not apply to the config's model: set it there`;
   if (given) refuse(flags, ["thinking"], onConfig);
   const model = given ?? make(flags.thinking);
@@ -46,4 +49,16 @@ function fromConfig(config: Config, role: "model" | "reflector"): Model | undefi
   const model = config[role];
   if (model && !isModel(model)) throw new TypeError(`The config's '${role}' must be a model, such as endpoint() makes`);
   return model && adopted(model);
+}
+
+/** The flags, with the stored model's settings in place of those that they leave out. */
+export function overStored(flags: Flags, stored: ModelRecord): Flags {
+  const { baseURL, model, extraBody, thinking, lacks } = endpointSettings(stored);
+  if (!baseURL || flags.embedded) return flags;
+  const lacking = lacks.filter((flag) => flags[flag.slice(2) as typeof SERVER_FLAGS[number]] === undefined);
+  if (lacking.length > 0) {
+    throw new Error(`The run's ${lacking.join(" and ")} could hold a secret, and was not stored. Give it again`);
+  }
+  const own = { "base-url": baseURL, "model": model, "extra-body": extraBody, "thinking": thinking };
+  return { ...own, ...Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined)) } as Flags;
 }

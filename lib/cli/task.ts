@@ -6,6 +6,8 @@ import type { Task } from "../mod.ts";
 import { UsageError } from "./command.ts";
 import type { Config } from "./config.ts";
 import type { Flags } from "./flags.ts";
+import type { Model } from "../models/model.ts";
+import { presetFor } from "../optimizers/parts/presets.ts";
 
 /** The task: what the examples bring, then the config, then the file of `--task`, then the other flags. */
 export async function taskOf(flags: Flags, config: Config, base: Partial<Task> & Pick<Task, "metric">): Promise<Task> {
@@ -35,7 +37,8 @@ export function readTask(file: string): Promise<Partial<Task>> {
   return read(file, "task", JSON.parse);
 }
 
-async function read<T = string>(file: string, what: string, parse?: (text: string) => T): Promise<T> {
+/** The text of a file that a flag names, or what `parse` makes of it. */
+export async function read<T = string>(file: string, what: string, parse?: (text: string) => T): Promise<T> {
   try {
     const text = await readText(file);
     return parse ? parse(text) : text as T;
@@ -47,7 +50,17 @@ async function read<T = string>(file: string, what: string, parse?: (text: strin
   }
 }
 
-/** The labels of a file that looks like classification. Left free, a small model answers the input instead. */
+/** The labels to hold an embedded model to, if the task has no form of its own. Left free, it answers the input instead. */
+export function heldLabels(
+  task: Task,
+  model: Model,
+  examples: readonly Example[],
+): Pick<Task, "labels" | "severalLabels"> {
+  const hasForm = task.labels || task.schema || task.nodes || task.app;
+  return presetFor(model) === "quick" && !hasForm ? labelsIn(examples, task.metric) : {};
+}
+
+/** The labels of a file that looks like classification. */
 export function labelsIn(train: readonly Example[], { name }: Task["metric"]): Pick<Task, "labels" | "severalLabels"> {
   const severalLabels = name === "micro-F1";
   if (!severalLabels && !["exact match", "macro-F1", "balanced accuracy"].includes(name)) return {};

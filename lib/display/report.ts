@@ -13,17 +13,20 @@ import { noticeLines, verdictView } from "./verdict.ts";
 /**
  * Writes the best prompt to prompt.txt, the messages that carry it to messages.json, and the whole run to a
  * self-contained report.html. For a workflow, messages.json has the messages of each node that calls a model, and
- * prompts.json has the prompts by node. Returns their paths.
+ * prompts.json has the prompts by node. A program makes its own messages, so it gets only prompts.json and the report.
+ * Returns their paths.
  */
 // deno-lint-ignore require-await
 export async function exportRun(run: RunRecord, folder: string = run.folder): Promise<string[]> {
-  const { nodes } = run.settings.task;
+  const { nodes, app } = run.settings.task;
   const json = (value: unknown) => JSON.stringify(value, null, 2) + "\n";
   const messages = (node?: string) => run.messages(blank(run), { node });
   const calls = Object.entries(nodes ?? {}).filter(([, node]) => "prompt" in node);
   const files = {
-    "prompt.txt": run.best.prompt,
-    "messages.json": json(nodes ? Object.fromEntries(calls.map(([name]) => [name, messages(name)])) : messages()),
+    ...!app && {
+      "prompt.txt": run.best.prompt,
+      "messages.json": json(nodes ? Object.fromEntries(calls.map(([name]) => [name, messages(name)])) : messages()),
+    },
     ...nodes && { "prompts.json": json(run.best.prompts) },
     "report.html": report(run),
   };

@@ -9,6 +9,7 @@ import { type RunRecord, testOf } from "../run/record.ts";
 import { badge, card, type Content, line, topic, type View } from "../text/html.ts";
 import { counted } from "../text/numbers.ts";
 import { promptBlock, standing } from "./step.ts";
+import { notesView } from "../explorer/browser/notes.ts";
 
 /** A run so far: its chart, its tallies and its best prompt. */
 export function runView(run: RunRecord): View {
@@ -26,6 +27,7 @@ export function runView(run: RunRecord): View {
       topic(best.score === null ? "Now." : "Best so far.", standing(best)),
       length && line(length),
       prompt(best, run),
+      notesView(run.notes),
     ),
   };
 }

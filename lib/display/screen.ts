@@ -15,6 +15,7 @@ import { barView } from "./transfer.ts";
 import { noticeLines, verdictView } from "./verdict.ts";
 import "./notebook.ts";
 import { diagnosisView } from "./diagnosis.ts";
+import { agreementView, comparisonView } from "./comparison.ts";
 
 /** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
 export const screen: StudyScreen = {
@@ -61,6 +62,10 @@ function viewOf(subject: Shown<RunRecord>): View {
       return verdictView(subject.verdict);
     case "diagnosis":
       return diagnosisView(subject.diagnosis);
+    case "comparison":
+      return comparisonView(subject.comparison);
+    case "agreement":
+      return agreementView(subject.agreement);
     case "estimate":
       return estimateView(subject.estimate);
     case "scores":

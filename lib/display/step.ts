@@ -9,6 +9,7 @@ import { counted, percent } from "../text/numbers.ts";
 import { propagationSummary, propagationView } from "./methods/gtbp.ts";
 import { cautions, exchangeView } from "./reflection.ts";
 import { everyOutcome, outcomesTable, scoreText } from "./tables.ts";
+import { IN_USE } from "../run/candidates.ts";
 
 /** A step in one line. */
 export function stepSummary(step: Step): string {
@@ -27,7 +28,8 @@ export function stepSummary(step: Step): string {
     ? `scores ${scoreText(calibration)}${calibration.status === "dropped" ? ", and is dropped" : best}`
     : "was calibrated before";
   if (step.kind === "edit") {
-    return `${step.note ? `${step.note} What is left` : "Your prompt"} is candidate ${id}, and ${result}.`;
+    const own = step.candidates[0]?.change === IN_USE ? "The prompt in use" : "Your prompt";
+    return `${step.note ? `${step.note} What is left` : own} is candidate ${id}, and ${result}.`;
   }
   const rewrites = step.reflections.filter(({ purpose }) => purpose === "rewrite");
   const parsed = `${rewrites.filter(({ failure }) => !failure).length} of ${

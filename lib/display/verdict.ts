@@ -8,7 +8,7 @@ const OPEN_LABELS = 12;
 
 /** The verdict, its notices and its figures. */
 export function verdictView(verdict: Verdict): View {
-  const { sentence, notices = [], finding, gain, low, high, method, majority, labels = [] } = verdict;
+  const { sentence, inUse, notices = [], finding, gain, low, high, method, majority, labels = [] } = verdict;
   const rows = finding === "unchanged" ? [] : [
     ["Calibration gain", points(verdict.calibrationGain), "what the search saw"],
     ["Calibration gap", points(verdict.calibrationGap), "the calibration gain less the held-out gain"],
@@ -28,6 +28,7 @@ export function verdictView(verdict: Verdict): View {
   return {
     text: [
       sentence,
+      ...inUse ? [inUse.sentence] : [],
       ...notices.map((notice) => `Note: ${notice}`),
       ...rows.map(([name, value, meaning]) => `  ${name.padEnd(22)} ${value.padStart(6)}  ${meaning}`),
       ...labels.length > 0 ? ["Recall, from the seed to the best:"] : [],
@@ -40,6 +41,7 @@ export function verdictView(verdict: Verdict): View {
     html: card(
       ["Verdict ", badge(finding, tint)],
       line(sentence),
+      inUse && line(inUse.sentence),
       noticeLines(notices),
       method && intervalChart(gain!, low!, high!),
       rows.length > 0 && table(["measure", "value", "meaning"], rows),

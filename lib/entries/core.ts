@@ -18,6 +18,9 @@ import { blueprintOf } from "../program/blueprint.ts";
 import { layered as layer, type LayerOptions } from "../program/layered.ts";
 import type { Task } from "../program/task.ts";
 import { workflow as declare, type WorkflowOptions } from "../program/workflow.ts";
+import { check as checkRun, type CheckOptions } from "../run/check.ts";
+import { compare as compareSides, type CompareOptions } from "../run/compare.ts";
+import type { SideBySide } from "../run/compare/finding.ts";
 import {
   evaluate as score,
   type Evaluated,
@@ -25,8 +28,9 @@ import {
   headToHead as scoreBoth,
   type HeadToHeadOptions,
 } from "../run/evaluate.ts";
+import { opening } from "../run/extension.ts";
 import { RunRecord } from "../run/record.ts";
-import { begunAs, RUN_OPTIONS, type RunOptions, setUp } from "../run/setup.ts";
+import { RUN_OPTIONS, type RunOptions } from "../run/setup.ts";
 import { Journal } from "../store/journal.ts";
 import type { StudyOptions } from "../study/grid.ts";
 import { StudyRecord, type StudyScreen } from "../study/record.ts";
@@ -52,6 +56,7 @@ export { endpoint } from "../models/endpoint.ts";
 export { CapReached } from "../models/meter.ts";
 export { ModelError } from "../models/model.ts";
 export { defineOptimizer } from "../optimizers/define.ts";
+export { program } from "../program/app.ts";
 export { retrievalWorkflow } from "../program/retrieving.ts";
 export { bm25 } from "../retrieval/bm25.ts";
 export { embeddings } from "../retrieval/embeddings.ts";
@@ -156,8 +161,8 @@ function drawn(task: Task): Task {
 export async function openRun(folder: string, options: RunOptions): Promise<Run> {
   // The `examples` of evaluate() are let through, so that one object can serve for both.
   checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
-  const begun = begunAs(Journal.headerIn(folder), options);
-  return new Run(folder, setUp(options, join(folder, "replies.sqlite"), begun), await loadScreen());
+  const { setup, notes } = opening(folder, options, join(folder, "replies.sqlite"));
+  return new Run(folder, setup, await loadScreen(), notes && { entries: notes });
 }
 
 /** Reads a run for analysis, with no model and no key. */
@@ -184,4 +189,17 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluated> {
 export async function headToHead(options: HeadToHeadOptions): Promise<ColumnTable> {
   const { from } = await import("arquero");
   return from([await scoreBoth(options, await loadScreen())]);
+}
+
+/**
+ * Sets two prompts or two models side by side on the same examples, and says whether the second is better, worse, or
+ * no worse than a margin. The result has what each costs, and the rows that changed.
+ */
+export async function compare(options: CompareOptions): Promise<SideBySide> {
+  return compareSides(options, await loadScreen());
+}
+
+/** Asks afresh for a finished run's test examples, with no cache, and says whether the result has got worse. */
+export async function check(folder: string, options: CheckOptions = {}): Promise<SideBySide> {
+  return checkRun(folder, options, await loadScreen());
 }

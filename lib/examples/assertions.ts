@@ -24,7 +24,7 @@ const CHECKS: Record<string, Check> = {
   "icontains-any": ["contain, in any case, one of", (reply, values) => values.some(hasInAnyCase(reply))],
   "starts-with": ["start with", (reply, [value]) => reply.startsWith(value)],
   "regex": ["match the pattern", (reply, [value]) => RegExp(value).test(reply)],
-  "is-json": ["be JSON", (reply) => structureIn(`[${reply}]`) !== undefined && reply !== ""],
+  "is-json": ["be JSON", (reply) => Object(structureIn(`[${reply}]`)).length === 1],
   "contains-json": ["contain JSON", (reply) => structureIn(reply.match(/\{[^]*\}|\[[^]*\]/)?.[0]) !== undefined],
 };
 

@@ -120,6 +120,8 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
   return {
     title: `${optimizer.name} on ${model.name}: ${counted(history.iterations, "iteration")}`,
     redacted,
+    ...run.settings.task.app && { isApp: true },
+    ...run.notes.length > 0 && { notes: run.notes },
     first,
     candidates: packed,
     choices: choicesOf(history),

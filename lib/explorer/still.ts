@@ -7,6 +7,7 @@ import { GRID, gridChart, gridOf } from "./browser/grid.ts";
 import { HEIGHT, legend } from "./browser/marks.ts";
 import { treeChart, treeLayout } from "./browser/tree.ts";
 import { caveat, nameOf, standingText, summary, tallyText } from "./browser/wording.ts";
+import { notesView } from "./browser/notes.ts";
 
 const WIDTH = 840;
 const MARGIN = 14;
@@ -25,6 +26,7 @@ export function stillView(run: PackedRun): Html {
   return card(
     run.title,
     line(summary(run), " ", caveat(run)),
+    notesView(run.notes),
     picture(drawing(run), `The lineage of the candidates, their scores, and their results by example. ${summary(run)}`),
     topic(`${nameOf(candidate.id)}.`, standingText(run, candidate)),
     parents.length === 0 && prompts.map((prompt) => block(textOf(run, prompt))),

@@ -71,7 +71,7 @@ export class Meter {
   readonly #inFlight = new Set<Promise<void>>();
   #spent: Spending;
   #since?: number;
-  #keptCalls = 0;
+  #keptCalls = () => 0;
 
   /** `record` hears of each change before it takes effect: the changes add up to the `spent` of a later meter. */
   constructor(readonly budget: Budget = {}, spent: Spending = total([]), record?: (change: Partial<Spending>) => void) {
@@ -99,12 +99,13 @@ export class Meter {
   }
 
   /** Does some work on the clock, leaving room under each cap for `keptCalls` later calls. */
-  async timed<T>(keptCalls: number, work: (deadline: AbortSignal) => Promise<T>): Promise<T> {
+  async timed<T>(keptCalls: number | (() => number), work: (deadline: AbortSignal) => Promise<T>): Promise<T> {
     const deadline = new AbortController();
     const { minutes = Infinity } = this.budget;
     const left = Math.max(0, minutes - this.#spent.minutes) * 60_000 + 2; // A timer may fire a moment early.
     const timer = setTimeout(() => deadline.abort(new CapReached("minutes", minutes)), Math.min(left, 2 ** 31 - 1));
-    [this.#since, this.#keptCalls] = [performance.now(), keptCalls];
+    this.#since = performance.now();
+    this.#keptCalls = typeof keptCalls === "number" ? () => keptCalls : keptCalls;
     try {
       return await work(deadline.signal);
     } finally {
@@ -158,8 +159,8 @@ export class Meter {
   #kept(cap: keyof Budget): number {
     const { calls, replies } = this.#spent;
     const failed = calls - replies - this.#inFlight.size;
-    if (cap === "calls") return withMargin(this.#keptCalls, failed / Math.max(replies, 1));
-    const guess = replies === 0 ? 0 : 1.5 * this.#keptCalls * this.#spent[cap] / calls;
+    if (cap === "calls") return withMargin(this.#keptCalls(), failed / Math.max(replies, 1));
+    const guess = replies === 0 ? 0 : 1.5 * this.#keptCalls() * this.#spent[cap] / calls;
     // The first call may have waited for a model to load, so the early guesses at time are far too high.
     return cap === "minutes" ? Math.min(guess, (this.budget.minutes ?? Infinity) / 2) : guess;
   }

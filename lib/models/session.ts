@@ -55,6 +55,16 @@ export class Session {
     return this.#call(() => model.embed(texts, this.#options));
   }
 
+  /** Makes any other call under the session's cache and caps. */
+  send<T>(make: (options: CallOptions) => Promise<T>): Promise<T> {
+    return this.#call(() => make(this.#options));
+  }
+
+  /** Aborts once nothing more is to be sent. */
+  get halted(): AbortSignal {
+    return this.#halt.signal;
+  }
+
   /** Throws if the work is to end. */
   check(): void {
     this.signal.throwIfAborted();

@@ -10,6 +10,7 @@ import { conclude } from "./parts/baseline.ts";
 import { demonstrated, labelled, outputNode, replyText } from "./parts/demonstrations.ts";
 import { checkSettings, count } from "./parts/settings.ts";
 import type { Candidate } from "./step.ts";
+import { isApp } from "../program/nodes.ts";
 
 /** The numbers of `bootstrapFewShot()`. */
 export interface BootstrapSettings {
@@ -72,10 +73,11 @@ async function iterate(search: Iteration, settings: BootstrapSettings): Promise<
   const rest = shuffled.filter((example) => !passes.some(([passed]) => passed === example));
   const filling = await lessonsFrom(rest, settings.total - passes.length);
   const prompts = demonstrated(search, (node) => [
-    ...passes.map(([example, outcome]) => ({
+    // A program's calls are its own affair, so its first prompt is shown its outputs.
+    ...(isApp(search.nodes) && node !== output ? [] : passes).map(([example, outcome]) => ({
       id: example.id,
       input: search.inputOf(node, example, outcome),
-      reply: replyText(outcome.trace[node]),
+      reply: replyText(outcome.trace[isApp(search.nodes) ? "output" : node]),
     })),
     ...node === output ? filling : [],
   ]);

@@ -100,7 +100,7 @@ async function iterate(search: Iteration, settings: Settings): Promise<void> {
     step.evaluations.push({ candidate: best.id, purpose: "batch", ...fresh });
     outcomes = fresh.outcomes;
   }
-  const node = nodeInTurn(best, iteration);
+  const node = nodeInTurn(search);
   const {
     summarize = (prompt) => prompt,
     objective = metric.objective ?? "Raise the score on inputs that you have not seen.",

@@ -23,6 +23,7 @@ import { labelledReply } from "./parts/demonstrations.ts";
 import { type PresetOption, SHORT_REPLY } from "./parts/presets.ts";
 import { checkSettings, count, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
 import type { Candidate } from "./step.ts";
+import { isApp } from "../program/nodes.ts";
 
 /** The numbers of GTBP. */
 export interface GtbpSettings extends Schedule, ReflectorSettings {
@@ -88,6 +89,12 @@ export function gtbp(options: GtbpOptions = {}): Optimizer {
     settings: fixed,
     iterations,
     plan({ train, calibration, nodes, parts }) {
+      if (isApp(parts)) {
+        throw new TypeError(
+          "GTBP passes targets back along a graph, and a program() declares none: its calls may differ from one input to " +
+            "the next. Use another optimizer, or declare the steps with workflow().",
+        );
+      }
       const batch = Math.min(train, settings.batch);
       const checks = settings.choose === "best" ? calibration : 0;
       const reached = Object.keys(parts).filter((name) => leadsToPrompt(parts, name));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Example } from "../examples/example.ts";
 import { type Prompts, promptsText } from "../program/nodes.ts";
 import { type Observation, observations } from "../reflection/evidence.ts";
 import { insistOnReply, rewrite } from "../reflection/reflect.ts";
@@ -9,7 +10,7 @@ import { asJson, isJson, isRecord } from "../text/json.ts";
 import { NEAREST } from "../text/options.ts";
 import type { Search } from "./optimizer.ts";
 import type { CallOrder } from "./parts/call-order.ts";
-import { atNode, briefOf, nodeInTurn } from "./parts/nodes.ts";
+import { atNode, briefOf, nodeInTurn, reaching } from "./parts/nodes.ts";
 import { lookUp, type ReflectorSettings, reflectorShape } from "./parts/settings.ts";
 import { type Candidate, emptyProposal, type Proposal } from "./step.ts";
 import { checkWording } from "./wording.ts";
@@ -77,9 +78,13 @@ export function beginIteration(search: Search, order: CallOrder): Iteration {
   function observe(candidate: Candidate, size = 10): Promise<Observation[]> {
     checkCandidate("observe()", candidate);
     if (!(size >= 1)) throw new RangeError(`observe() needs a size of 1 or more: received ${size}`);
-    const examples = sample(search.train, size, search.random("observe", iteration, calls.observe++));
+    const random = search.random("observe", iteration, calls.observe++);
+    const answer = async (from: readonly Example[]) => {
+      const examples = sample(from, size, random);
+      return { examples, scores: await search.evaluate(candidate, examples) };
+    };
     setOutFrom(candidate);
-    return order.add(search.evaluate(candidate, examples), (scores) => {
+    return order.add(reaching(search, candidate, search.train).then(answer), ({ examples, scores }) => {
       step.evaluations.push({ candidate: candidate.id, purpose: "batch", ...scores });
       return observations(scores.outcomes, examples);
     });
@@ -90,7 +95,7 @@ export function beginIteration(search: Search, order: CallOrder): Iteration {
     if (typeof instruction !== "string") throw new TypeError(`rewrite() needs an instruction: received ${instruction}`);
     const { data, error } = requestSchema.safeParse(options, NEAREST);
     if (error) throw new TypeError(`Cannot ask for a rewrite:\n${z.prettifyError(error)}`);
-    const { node = nodeInTurn(parent, iteration), maxWords, temperature, maxTokens } = data;
+    const { node = nodeInTurn(search), maxWords, temperature, maxTokens } = data;
     lookUp(parent.prompts, node, "tunable node");
     const outcomes = step.evaluations.filter(({ candidate }) => candidate === parent.id).flatMap((one) => one.outcomes);
     const request = {

@@ -8,6 +8,7 @@ import { paretoFront } from "./parts/front.ts";
 import type { PresetOption } from "./parts/presets.ts";
 import { checkSettings } from "./parts/settings.ts";
 import { markOf, strategies, type Strategy, type StrategyName } from "./parts/strategies.ts";
+import { reaching } from "./parts/nodes.ts";
 
 /** Settings of `paretoSearch()`. */
 export interface ParetoOptions extends Partial<ChildrenSettings>, PresetOption {
@@ -52,7 +53,8 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
   const parent = history.candidates[drawn.candidate];
   step.parents.push(parent.id);
 
-  const examples = strategy.evidence ? sample(search.train, settings.batch, random("batch", iteration)) : [];
+  const pool = strategy.evidence ? await reaching(search, parent, search.train) : [];
+  const examples = sample(pool, settings.batch, random("batch", iteration));
   if (examples.length > 0) {
     step.evaluations.push({ candidate: parent.id, purpose: "batch", ...await search.evaluate(parent, examples) });
   }

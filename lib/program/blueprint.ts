@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { Example } from "../examples/example.ts";
+import { type Example, inputText } from "../examples/example.ts";
 import { adopted } from "../models/adopt.ts";
 import { type ModelRecord, modelRecordSchema } from "../models/model.ts";
 import { codeOf } from "../text/code.ts";
+import { type App, checkApp } from "./app/declare.ts";
 import { layoutSchema, type MessageLayout, type PlacedLayout, shown } from "./layout.ts";
 import {
+  checkNode,
   checkNodes,
   type FunctionNode,
   functionNodeSchema,
@@ -25,6 +27,8 @@ export type NodeRecord =
 export interface Blueprint extends MessageLayout, Pick<PlacedLayout, "former"> {
   /** A workflow's nodes, each after those it needs. */
   nodes?: Readonly<Record<string, NodeRecord>>;
+  /** Set if the nodes are only the prompts of a user's own program. */
+  app?: { code: string; settings?: unknown; maxCalls?: number };
 }
 
 /** The name of the node in a task of one prompt. */
@@ -39,12 +43,22 @@ const nodeRecordSchema = z.union([
 /** Checks a blueprint. */
 export const blueprintSchema = layoutSchema.safeExtend({
   nodes: z.record(z.string(), nodeRecordSchema).optional(),
+  app: z.object({ code: z.string(), settings: z.json().optional(), maxCalls: z.int().optional() }).optional(),
 }) as z.ZodType<Blueprint>;
 
 /** Checks a workflow's nodes, and gives them as plain data, with their prompts as one text. */
 export function blueprintOf(declared: Nodes): Required<Pick<Blueprint, "prompt" | "nodes">> {
   const nodes = Object.fromEntries(Object.entries(checkNodes(declared)).map(([name, node]) => [name, recordOf(node)]));
   return { prompt: promptsText(seedOf({ prompt: "", nodes })), nodes };
+}
+
+/** Checks a user's program, and gives it as plain data. */
+export function appBlueprint(app: App): Required<Pick<Blueprint, "prompt" | "nodes" | "app">> {
+  const { prompts, run, settings, maxCalls } = checkApp(app);
+  const nodes = Object.fromEntries(
+    Object.entries(prompts).map(([name, node]) => [name, recordOf(checkNode(name, node, true))]),
+  );
+  return { prompt: promptsText(seedOf({ prompt: "", nodes })), nodes, app: { code: codeOf(run)!, settings, maxCalls } };
 }
 
 function recordOf({ needs = [], ...node }: Nodes[string]): NodeRecord {
@@ -80,6 +94,7 @@ export function inputOf(
   { input, column }: Example,
   trace?: Readonly<Record<string, Output>>,
 ): string {
+  if (task.app) return inputText(input);
   const node = nodesOf(task)[name];
   const outputs = Object.fromEntries(node.needs.map((need) => [need, trace?.[need]?.text ?? ""]));
   const { own, received } = shown("prompt" in node ? node : undefined, { input, column, outputs });

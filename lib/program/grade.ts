@@ -7,7 +7,7 @@ import { type Output, textsOf } from "./outcome.ts";
 export async function grade(
   metric: Metric,
   example: Example,
-  trace: Readonly<Record<string, Output>>,
+  { trace, fault }: { trace: Readonly<Record<string, Output>>; fault?: string },
   ask: ScoringContext["ask"],
   signal?: AbortSignal,
 ): Promise<Score> {
@@ -24,7 +24,7 @@ export async function grade(
       }),
   };
   try {
-    return checked(await scoreOf(metric, output, example, scoring));
+    return checked(await scoreOf(metric, output.text, fault ?? FAULTS[output.finish], example, scoring));
   } catch (cause) {
     if (cause instanceof ModelError || failures.has(cause)) throw cause; // A cap or an outage is not the metric's fault.
     const reason = cause instanceof Error ? cause.message : String(cause);
@@ -36,17 +36,23 @@ export async function grade(
   }
 }
 
-/** A reply that was cut off or refused scores 0. A metric that pools counts is asked what an empty reply counts. */
+const FAULTS = {
+  stop: undefined,
+  length: "The reply was cut off by the token limit.",
+  refusal: "The model refused to answer.",
+};
+
+/** A reply with a fault scores 0. A metric that pools counts is asked what an empty reply counts. */
 async function scoreOf(
   metric: Metric,
-  { text, finish }: Output,
+  text: string,
+  fault: string | undefined,
   example: Example,
   scoring: ScoringContext,
 ): Promise<Score> {
-  if (finish === "stop") return await metric.score(text, example, scoring);
-  const feedback = finish === "length" ? "The reply was cut off by the token limit." : "The model refused to answer.";
+  if (fault === undefined) return await metric.score(text, example, scoring);
   const empty = metric.aggregate && await metric.score("", example, { ...scoring, toolCalls: undefined });
-  return { ...empty, score: 0, feedback };
+  return { ...empty, score: 0, feedback: fault };
 }
 
 function checked(result: Score): Score {

@@ -13,7 +13,8 @@ export interface LayerOptions extends Partial<Omit<ModelNode, "needs">> {
 export function layered(task: Task, options: LayerOptions = {}): Task {
   checkOptions("layered()", options, ["hidden", ...Object.keys(modelNodeSchema.shape)]);
   const { hidden = 2, ...settings } = options;
-  const { metric, description, demonstrations, nodes, ...output } = task;
+  const { metric, description, demonstrations, nodes, app, ...output } = task;
+  if (app) throw new TypeError("layered() takes a task of one prompt, and a program() makes its own calls.");
   if (nodes) throw new TypeError("layered() takes a task of one prompt, and this is a workflow already.");
   if (!Number.isInteger(hidden) || hidden < 1) throw new RangeError(`'hidden' must be 1 or more: received ${hidden}`);
   const needs = Array.from({ length: hidden }, (_, i) => `hidden${i + 1}`);

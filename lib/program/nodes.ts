@@ -49,6 +49,8 @@ export interface ProgramNode extends Partial<ModelNode & FunctionNode & PlacedLa
   placeholders: readonly string[];
   /** The spans that a rewrite must hold word for word: those of `keep`, and the seed's variables and template blocks. */
   kept?: readonly string[];
+  /** It is a prompt of a user's own program, which makes the calls. */
+  inApp?: boolean;
 }
 
 const needs = z.array(z.string()).default([]).transform((names) => [...new Set(names)]);
@@ -76,11 +78,13 @@ export function checkNodes(declared: Nodes): Nodes {
   throw new Error("A workflow needs at least one node with a prompt that is not frozen.");
 }
 
-function checkNode(name: string, node: Nodes[string]): Nodes[string] {
-  if (!/^\p{L}[\p{L}\p{N}_-]{0,60}$/u.test(name) || name === "input" || name === "prompt") {
-    throw new Error(
-      `A node's name is one word that starts with a letter, and not "input" or "prompt": received "${name}"`,
-    );
+/** Checks a node. A prompt of a user's program fills no placeholder, so it may have any name. */
+export function checkNode(name: string, node: Nodes[string], isPrompt?: boolean): Nodes[string] {
+  if (!/^\p{L}[\p{L}\p{N}_-]{0,60}$/u.test(name) || (!isPrompt && ["input", "prompt"].includes(name))) {
+    const rule = isPrompt
+      ? "A prompt's name is one word that starts with a letter"
+      : `A node's name is one word that starts with a letter, and not "input" or "prompt"`;
+    throw new Error(`${rule}: received "${name}"`);
   }
   const schema = "run" in Object(node) ? functionNodeSchema : modelNodeSchema;
   const { data, error } = schema.safeParse(node, NEAREST);
@@ -97,6 +101,16 @@ export function kindOf(node: Pick<ModelNode, "prompt" | "frozen"> | Pick<Functio
 /** Whether a node is a model call, and so has a layout. */
 export function asksModel(node: ProgramNode): node is ProgramNode & ModelNode {
   return node.kind !== "function";
+}
+
+/** Whether these are the prompts of a user's own program, and no graph. */
+export function isApp(nodes: Readonly<Record<string, ProgramNode>>): boolean {
+  return Object.values(nodes).some(({ inApp }) => inApp);
+}
+
+/** The node whose replies the targets stand for: the last of a graph, or the first prompt of a program. */
+export function outputName(nodes: Readonly<Record<string, ProgramNode>>): string {
+  return Object.keys(nodes).at(isApp(nodes) ? 0 : -1)!;
 }
 
 /** Prompts as one text. If there are several, each stands under the name of its node. */

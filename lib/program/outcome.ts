@@ -8,6 +8,8 @@ const outputSchema = z.object({
   finish: z.enum(["stop", "length", "refusal"]),
   /** Each label's probability, where the optimizer asked for it and the model could tell. */
   chances: z.record(z.string(), z.number()).optional(),
+  /** In a call of a user's program, each prompt that it held, and where. */
+  prompts: z.record(z.string(), z.string()).optional(),
 });
 
 const scoredSchema = z.object({
@@ -17,7 +19,7 @@ const scoredSchema = z.object({
   feedback: z.string().optional(),
   counts: z.record(z.string(), z.number()).optional(),
   display: z.number().optional(),
-  /** What each node gave. The last is the output that was scored. */
+  /** What each node gave, or each call and log of a program. The last is the output that was scored. */
   trace: z.record(z.string(), outputSchema),
   /** The model that the server named in its reply to each node, and to a judge. */
   servedBy: z.record(z.string(), z.string()).optional(),

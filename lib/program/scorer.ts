@@ -1,7 +1,19 @@
 import type { Example } from "../examples/example.ts";
 import { adopted } from "../models/adopt.ts";
-import { type AnyModel, type ChatRequest, isLostCall, isModel, type Model, ModelError } from "../models/model.ts";
+import { defineModel } from "../models/define.ts";
+import {
+  type AnyModel,
+  type ChatRequest,
+  isLostCall,
+  isModel,
+  type Model,
+  ModelError,
+  type Reply,
+} from "../models/model.ts";
 import type { Progress, Session } from "../models/session.ts";
+import type { Usage } from "../models/usage.ts";
+import type { AppReply } from "./app/gateway.ts";
+import { type AppResult, AppRunner } from "./app/runner.ts";
 import { type Cost, count, type Role } from "./cost.ts";
 import { forward } from "./forward.ts";
 import { grade } from "./grade.ts";
@@ -12,7 +24,8 @@ import { compile, type Program, type Task } from "./task.ts";
 /** What it takes to score a task's prompts, as a user gives it. */
 export interface ScoringOptions {
   task: Task;
-  model: AnyModel;
+  /** A `program()` has a client of its own, and needs only one of the two models. */
+  model?: AnyModel;
   /** The model that rewrites prompts, and that a judge asks unless it has its own: by default, the same. */
   reflector?: AnyModel;
   /** Decides every random choice: 0 by default. */
@@ -25,19 +38,36 @@ export interface ScoringSetup {
   reflector: Model;
   seed: number;
   program: Program;
+  /** It runs the task, if that is a user's program. */
+  runner?: AppRunner;
 }
 
 /** Checks the models, and the task against its examples, before anything is spent. */
 export function setUpScoring(options: ScoringOptions, examples: readonly Example[], former?: boolean): ScoringSetup {
-  const { task, model, reflector = model, seed = 0 } = options;
-  for (const [name, given] of Object.entries({ model, reflector })) {
-    if (!isModel(given)) {
-      throw new TypeError(
-        `The work needs a '${name}', such as endpoint(), embedded() or defineModel() makes, or a language model of the AI SDK`,
-      );
-    }
-  }
-  return { program: compile(task, examples, former), model: adopted(model), reflector: adopted(reflector), seed };
+  const { task, seed = 0 } = options;
+  const { model = task?.app && (options.reflector ?? ABSENT), reflector = model } = options;
+  const [own, other] = Object.entries({ model, reflector }).map(([name, given]) => {
+    if (isModel(given)) return adopted(given);
+    const makers = "endpoint(), embedded() or defineModel() makes, or a language model of the AI SDK";
+    throw new TypeError(`The work needs a '${name}', such as ${makers}`);
+  });
+  const program = compile(task, examples, former);
+  return {
+    program,
+    model: own,
+    reflector: other,
+    seed,
+    runner: program.app && new AppRunner(program.app, [own, other]),
+  };
+}
+
+/** A program can be scored with no model of ours, unless its metric asks one. */
+const ABSENT = modelNamed("none");
+
+/** A model that only has a name, for a program to be given. */
+export function modelNamed(name: string): Model {
+  const message = "The work asks a model besides the program's own, to rewrite or to judge. Give it a 'reflector'.";
+  return defineModel({ name, send: () => Promise.reject(new ModelError("fatal", message)) });
 }
 
 /** One pass of some prompts over some examples. */
@@ -52,11 +82,15 @@ export interface Pass {
   cost?: Cost;
   /** Asks for the probabilities of the labels too, where the output is one label. */
   chances?: boolean;
+  /** Hears what each of the task's own calls used, and which model it was asked of. */
+  heard?(usage: Usage, model: string): void;
 }
 
 /** Some prompts, with their pass. */
 export interface Side extends Omit<Pass, "label"> {
   prompts: Prompts;
+  /** Its own task and model, where they are not the scorer's. */
+  setup?: ScoringSetup;
 }
 
 /** Fewer examples than this cannot tell a server that is down from a few that always fail. */
@@ -77,10 +111,17 @@ export class Scorer {
   /** The outcomes of several prompts, which take turns on each example, so that a server's bad minute hits them alike. */
   async scoreInTurn(sides: readonly Side[], examples: readonly Example[], label: string): Promise<Outcome[][]> {
     const tick = this.#progress(label, sides.length * examples.length, false);
-    const answers = sides.map(({ prompts, ...pass }) => this.#answerer(prompts, examples, pass, true));
+    const answers = sides.map(({ prompts, setup, ...pass }) =>
+      this.under(setup).#answerer(prompts, examples, pass, true)
+    );
     const jobs = examples.flatMap((_, i) => answers.map(async (answer) => tick(await answer(i))));
     const outcomes = await this.session.all(jobs);
     return sides.map((_, side) => outcomes.filter((_, i) => i % sides.length === side));
+  }
+
+  /** A scorer of the same session. */
+  under(setup: ScoringSetup = this.setup): Scorer {
+    return new Scorer(setup, this.session);
   }
 
   /** Starts a bar, and gives the function that moves it on by one outcome. */
@@ -124,26 +165,56 @@ export class Scorer {
   }
 
   async #answer(prompts: Prompts, example: Example, pass: Omit<Pass, "label">, inOrder?: boolean): Promise<Outcome> {
-    const { session, setup: { program, model, reflector, seed } } = this;
-    const { draw, cost = {}, chances } = pass;
-    const names: [label: string, model: string][] = [];
-    const ask = async (role: Role, model: AnyModel, request: ChatRequest, label: string) => {
-      const reply = await session.ask(model, request, [seed, ...draw, label].join("/"), inOrder);
-      count(cost, role, reply.usage);
-      if (reply.model) names.push([label, reply.model]);
-      return reply;
-    };
-    const weighed = chances && Object.keys(program.nodes).at(-1);
-    const askNode = (request: ChatRequest, node: string, own: AnyModel = model) =>
-      ask("task", own, node === weighed ? withChances(request) : request, node);
-    const askJudge = (request: ChatRequest, label: string, own: AnyModel = reflector) =>
-      ask("judge", own, request, label);
-    const trace = await forward(program.nodes, prompts, example, askNode, () => session.check());
+    const { session, setup: { program, reflector } } = this;
+    const asker = this.#asker(pass, inOrder);
+    const { trace, fault } = await this.#run(prompts, example, pass, asker);
     session.check();
-    const score = await grade(program.metric, example, trace, askJudge, session.signal);
-    const served = names.length > 0 && { servedBy: Object.fromEntries(names.sort()) };
+    const askJudge = (request: ChatRequest, label: string, own: AnyModel = reflector) =>
+      asker.ask("judge", own, request, label);
+    const score = await grade(program.metric, example, { trace, fault }, askJudge, session.signal);
+    const served = asker.names.length > 0 && { servedBy: Object.fromEntries(asker.names.sort()) };
     return { kind: "scored", example: example.id, ...score, trace, ...served };
   }
+
+  async #run(
+    prompts: Prompts,
+    example: Example,
+    pass: Omit<Pass, "label">,
+    { ask, record }: Asker,
+  ): Promise<AppResult> {
+    const { session, setup: { program: { nodes }, runner, model, seed } } = this;
+    if (runner) {
+      const heard = (name: string, reply: AppReply) => record("task", name, name, reply);
+      return await runner.run(session, { prompts, example, draw: [seed, ...pass.draw].join("/"), heard });
+    }
+    const weighed = pass.chances && Object.keys(nodes).at(-1);
+    const askNode = (request: ChatRequest, node: string, own: AnyModel = model) =>
+      ask("task", own, node === weighed ? withChances(request) : request, node);
+    return { trace: await forward(nodes, prompts, example, askNode, () => session.check()) };
+  }
+
+  #asker({ draw, cost = {}, heard }: Omit<Pass, "label">, inOrder?: boolean): Asker {
+    const names: Asker["names"] = [];
+    const record: Asker["record"] = (role, model, label, reply) => {
+      count(cost, role, reply.usage);
+      if (role === "task") heard?.(reply.usage, model);
+      if (reply.model) names.push([label, reply.model]);
+    };
+    const ask: Asker["ask"] = async (role, model, request, label) => {
+      const reply = await this.session.ask(model, request, [this.setup.seed, ...draw, label].join("/"), inOrder);
+      record(role, adopted(model).name, label, reply);
+      return reply;
+    };
+    return { ask, record, names };
+  }
+}
+
+/** Makes the calls of one example, and keeps their books. */
+interface Asker {
+  ask(role: Role, model: AnyModel, request: ChatRequest, label: string): Promise<Reply>;
+  record(role: Role, model: string, label: string, reply: Pick<Reply, "usage" | "model">): void;
+  /** The model that the server named for each label. */
+  names: [label: string, model: string][];
 }
 
 function withChances(request: ChatRequest): ChatRequest {

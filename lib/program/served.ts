@@ -33,9 +33,9 @@ export async function scorePair(
     const change = changeOfModel(outcomes.flat());
     if (change) scorer.session.notify(change);
     const side = round % 2;
-    const { prompts, draw } = sides[side];
+    const { prompts, draw, setup } = sides[side];
     const wanted = new Set(rows.flatMap((i) => Object.values(namesIn(outcomes[1 - side][i]))));
-    const again = await scorer.score(prompts, rows.map((i) => examples[i]), {
+    const again = await scorer.under(setup).score(prompts, rows.map((i) => examples[i]), {
       label: "Asking again, as the server's model has changed",
       draw: [...draw, "again", attempt, round, ...[...wanted].sort()],
     });

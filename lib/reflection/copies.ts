@@ -1,6 +1,7 @@
 import { type Example, type Input, isConversation } from "../examples/example.ts";
 import { phraseFinder, type Word, wordsOf } from "../text/words.ts";
 import type { Copy } from "./reflector.ts";
+import { textsIn } from "../text/json.ts";
 
 /** A shared run of this many words is no accident. A shorter text counts if all of it is there. */
 const LONG = 6;
@@ -18,12 +19,6 @@ export interface CopiedSpan extends Omit<Word, "word"> {
   source: SourceText;
   from: number;
   to: number;
-}
-
-/** Each text in an input or a target, apart from the names of its fields and roles. */
-export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /** Each text in an input. Of a conversation, these are what was said and the calls that were made. */

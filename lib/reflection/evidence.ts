@@ -9,6 +9,8 @@ export interface Observation {
   output: string;
   score: number;
   feedback: string;
+  /** What a user's program did on the way: its calls, their tools' results, and its logs. */
+  story?: string;
 }
 
 /** Draws one group of evidence from the parent's batch. An empty group asks for no child. */
@@ -50,6 +52,7 @@ export interface Case {
   input: string;
   output: string;
   feedback: string;
+  story?: string;
 }
 
 const SHORTEST = 400;
@@ -63,10 +66,20 @@ export function fit(
   fits: (cases: Case[]) => boolean,
 ): { cases: Case[]; cut?: string } {
   const whole = evidence.map((seen): Case => {
-    const { example, output, feedback } = seen;
-    return { id: example.id, correct: isSuccess(seen), input: inputText(example.input), output, feedback };
+    const { example, output, feedback, story } = seen;
+    return {
+      id: example.id,
+      correct: isSuccess(seen),
+      input: inputText(example.input),
+      output,
+      feedback,
+      ...story && { story },
+    };
   });
-  const longest = Math.max(0, ...whole.flatMap((c) => [c.input.length, c.output.length, c.feedback.length]));
+  const longest = Math.max(
+    0,
+    ...whole.flatMap((c) => [c.input.length, c.output.length, c.feedback.length, c.story?.length ?? 0]),
+  );
   let limit = longest;
   let cases = whole;
   while (!fits(cases) && limit > SHORTEST) {
@@ -76,6 +89,7 @@ export function fit(
       input: elide(c.input, most),
       output: elide(c.output, most),
       feedback: elide(c.feedback, most),
+      ...c.story && { story: elide(c.story, most) },
     }));
   }
   const dropped: string[] = [];

@@ -6,6 +6,7 @@ import type { Reflection, Reflector } from "./reflector.ts";
 import { readRewrite } from "./reply.ts";
 import { FENCE_REMINDER, type Form, judgeMessages, ONE_BLOCK } from "./templates.ts";
 import { wordCount } from "../text/words.ts";
+import { withNotes } from "./notes.ts";
 import { restored } from "./restore.ts";
 
 /** One question for the reflector. */
@@ -103,8 +104,9 @@ export async function open(
   { reflector, evidence, maxTokens, labels }: Pick<ReflectorRequest, "reflector" | "evidence" | "maxTokens" | "labels">,
   record: Reflection,
   settings: Omit<ChatRequest, "messages">,
-  write: (cases: Case[]) => Message[],
+  messagesOf: (cases: Case[]) => Message[],
 ): Promise<Reply> {
+  const write = (cases: Case[]) => withNotes(messagesOf(cases), reflector.notes);
   const context = reflector.contextTokens ?? Infinity;
   const size = (cases: Case[]) => roughTokens(write(cases).map(({ content }) => content).join());
   const within = (room: number) => fit(evidence, (cases) => size(cases) <= room);

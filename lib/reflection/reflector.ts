@@ -7,6 +7,8 @@ export interface Reflector {
   /** The labels name the draw: asking again under the same labels gives the same reply. */
   ask(request: ChatRequest, ...labels: (string | number)[]): Promise<Reply>;
   contextTokens?: number;
+  /** What the user has told the reflector, as a paragraph to put in a request. */
+  notes?: string;
 }
 
 /** The same reflector, for requests whose limits are ours and not the user's, and so grow if a reply is cut off. */

@@ -114,10 +114,11 @@ export function situation({ description, prompt }: Brief, cases: readonly Case[]
   return [
     ...description ? [`An assistant has this task: ${description}`] : [],
     `The assistant's instruction:\n${fenced(prompt)}`,
-    ...cases.map(({ correct, input, output, feedback }, i) =>
+    ...cases.map(({ correct, input, story, output, feedback }, i) =>
       [
         `Case ${i + 1} (${correct ? "CORRECT" : "INCORRECT"})`,
         field("Input", input),
+        ...story ? [field("What the program did", story)] : [],
         field("Reply", output),
         field("Feedback", feedback),
       ].join("\n")

@@ -53,3 +53,6 @@ export function demonstrationsOf(candidates: readonly Candidate[], id: number): 
   for (const one of line) for (const parent of candidates[one].parents) line.add(parent);
   return new Set([...line].flatMap((one) => candidates[one].demonstrations ?? []));
 }
+
+/** The `change` of the candidate that a run takes over from the one that it extends. */
+export const IN_USE = "the prompt in use";

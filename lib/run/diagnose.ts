@@ -10,6 +10,8 @@ import { replyOddities } from "./diagnosis/replies.ts";
 import { planOf } from "./estimate.ts";
 import type { Setup } from "./setup.ts";
 import { detectableBy } from "./verdict/power.ts";
+import { appOddities } from "./diagnosis/app.ts";
+import { judgeOddities } from "./diagnosis/judge.ts";
 
 /** Settings of `run.diagnose()`. */
 export interface DiagnoseOptions {
@@ -50,7 +52,14 @@ export function diagnosis(
       "points is likely to go unproven.",
     remedy: "Add rows, or give the test more of them with --split.",
   };
-  const oddities = [...promptOddities(setup), ...overCap(setup), ...dataOddities(data, metric), ...replies];
+  const oddities = [
+    ...promptOddities(setup),
+    ...overCap(setup),
+    ...judgeOddities(setup, outcomes),
+    ...dataOddities(data, metric),
+    ...appOddities(setup.program, outcomes),
+    ...replies,
+  ];
   return { n, score, detectable, oddities: isHopeless ? [...oddities, small] : oddities };
 }
 

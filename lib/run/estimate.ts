@@ -1,18 +1,16 @@
 import { overlapOf } from "../examples/alike.ts";
 import { inputText, type Splits, targetText } from "../examples/example.ts";
-import { adopted } from "../models/adopt.ts";
 import { type Budget, withMargin } from "../models/meter.ts";
 import { type Model, roughTokens } from "../models/model.ts";
 import { dollarsFor } from "../models/usage.ts";
 import type { Plan, PlannedWork } from "../optimizers/optimizer.ts";
-import { request } from "../program/layout.ts";
-import { asksModel } from "../program/nodes.ts";
 import { isScored, outputText } from "../program/outcome.ts";
 import { callsPerExample } from "../program/task.ts";
 import { templates } from "../reflection/templates.ts";
 import type { Journal } from "../store/journal.ts";
 import { usageSeen } from "./usage-seen.ts";
-import type { Setup } from "./setup.ts";
+import { promptInUse, type Setup } from "./setup.ts";
+import { appCalls, meanTokens as mean, nodeCalls } from "./task-calls.ts";
 
 /** From "no child passes the gate" to "one does in every iteration". */
 export interface EstimateRange {
@@ -36,9 +34,6 @@ export interface Estimate {
 /** The guess at a rewritten prompt's length, in tokens. */
 const REWRITE = 300;
 
-/** The guess at the output of a node before the last, until the seed has been scored. */
-const HIDDEN = 200;
-
 /** A diagnosis says the same with a figure. */
 export function smallTestWarning({ test }: Splits): string {
   return `With ${test.length} test examples, only a very large gain can be shown.`;
@@ -50,16 +45,30 @@ export function planOf({ optimizer, data, program: { nodes: parts, seed } }: Set
   return optimizer.plan({ train: data.train.length, calibration: data.calibration.length, nodes, parts });
 }
 
+/** The calls that the test will take. For a program, that is known only once its seed has been scored. */
+export function testCalls(setup: Setup, journal: Pick<Journal, "history">): () => number {
+  const { program, data, test: { passes } } = setup;
+  const answers = (promptInUse(setup) ? 3 : 2) * passes * data.test.length;
+  let known: number | undefined;
+  return () => {
+    const seed = journal.history.calibrations.get(0);
+    const calls = known ?? Math.ceil(answers * callsPerExample(program, seed));
+    if (seed) known = calls;
+    return calls;
+  };
+}
+
 /** The cost of finishing and testing a run, without sending anything. Retries and cache hits are not counted. */
 export function estimate(
   setup: Setup,
   { history, spent }: Pick<Journal, "history" | "spent">,
   tested: boolean,
 ): Estimate {
-  const { data, optimizer, program, model, reflector, budget, test: { passes, rescore } } = setup;
-  const { nodes: parts, seed: prompts } = program;
+  const { data, optimizer, program, reflector, budget, test: { passes, rescore } } = setup;
   const plan = planOf(setup);
-  const seed = history.steps.length === 0 ? data.calibration.length : 0;
+  // A run that extends another scores the prompt in use too.
+  const more = Number(promptInUse(setup) !== undefined);
+  const seed = history.steps.length === 0 ? (1 + more) * data.calibration.length : 0;
   const used = seed + history.evaluations;
   const stepsOf = ({ evaluations }: PlannedWork) => {
     const afforded = plan.budget === undefined ? Infinity : Math.ceil((plan.budget - used) / Math.max(1, evaluations));
@@ -67,29 +76,12 @@ export function estimate(
   };
   const iterations = Math.max(stepsOf(plan.least), stepsOf(plan.most));
 
-  const mean = (texts: string[]) => texts.reduce((sum, text) => sum + roughTokens(text), 0) / texts.length;
   const answered = history.calibrations.get(0)?.outcomes.filter(isScored);
-  const last = Object.keys(parts).at(-1)!;
   const output = mean(
     answered?.map(outputText) ?? data.train.map(({ target }) => targetText(target ?? "x".repeat(700))),
   );
-  const outputOf = (name: string) => {
-    const limit = parts[name].maxTokens ?? Infinity;
-    return name === last
-      ? output
-      : answered
-      ? mean(answered.map(({ trace }) => trace[name].text))
-      : Math.min(HIDDEN, limit);
-  };
-  const calls = Object.entries(parts).flatMap(([name, node]) => {
-    if (!asksModel(node)) return [];
-    const { needs, kind } = node;
-    const prompt = prompts[name] ?? node.prompt;
-    const outputs = Object.fromEntries(needs.map((need) => [need, ""]));
-    const own = mean(data.train.map((example) => JSON.stringify(request(node, prompt, { ...example, outputs }))));
-    const input = needs.reduce((sum, need) => sum + outputOf(need), own);
-    return [{ model: adopted(node.model ?? model), input, output: outputOf(name), grows: Number(kind === "tunable") }];
-  });
+  const perExample = callsPerExample(program, history.calibrations.get(0));
+  const calls = program.app ? appCalls(setup, perExample, output) : nodeCalls(setup, output, answered);
   const rewrite = plan.maxWords ? 1.4 * plan.maxWords : REWRITE;
   const shots = Math.min(
     plan.shotTokens ?? 0,
@@ -102,13 +94,13 @@ export function estimate(
   const thought = calls.some(({ model }) => model.name === reflector.name) ? seen.thought : 0;
 
   const costOf = ({ evaluations, reflections }: PlannedWork, growth: number) => {
-    type Line = [model: Model, calls: number, input: number, output: number];
+    type Line = [model: Pick<Model, "price">, calls: number, input: number, output: number];
     const lines: Line[] = [
       ...calls.map((
-        { model, input, output, grows },
+        { model, times, input, output, grows },
       ): Line => [
         model,
-        evaluations,
+        times * evaluations,
         seen.inputScale * (input + grows * (growth > 0 ? growth + shots : 0)),
         output + seen.thought,
       ]),
@@ -127,7 +119,7 @@ export function estimate(
     ];
     const sum = (f: (line: Line) => number) => lines.reduce((total, line) => total + f(line), 0);
     return {
-      calls: sum(([, calls]) => calls),
+      calls: Math.round(sum(([, calls]) => calls)),
       tokens: Math.round(sum(([, calls, input, output]) => calls * (input + output))),
       dollars: sum(([{ price }, calls, input, output]) =>
         calls * (dollarsFor({ input, output }, price) ?? (input + output) * seen.dollarsPerToken)
@@ -142,8 +134,8 @@ export function estimate(
       reflections: searched("reflections"),
     }, growth);
   };
-  const least = whole(plan.least, rescore ? 2 * passes - 1 : passes, 0);
-  const most = whole(plan.most, 2 * passes, rewrite);
+  const least = whole(plan.least, (rescore ? 2 * passes - 1 : passes) + more * passes, 0);
+  const most = whole(plan.most, (2 + more) * passes, rewrite);
   // Under a budget of evaluations, lean iterations are more in number, and may cost more.
   const range = (key: keyof typeof most) => ({
     least: Math.min(least[key], most[key]),
@@ -151,10 +143,10 @@ export function estimate(
   });
 
   const warnings = (["calls", "tokens", "dollars"] satisfies (keyof Budget)[]).flatMap((cap) => {
-    const kept = cap === "calls" && iterations > 0 ? 2 * passes * data.test.length * callsPerExample(program) : 0;
+    const kept = cap === "calls" && iterations > 0 ? testCalls(setup, { history })() : 0;
     const left = (budget[cap] ?? Infinity) - spent[cap] - (withMargin(kept) - kept);
     if (!(range(cap).most > left)) return [];
-    const fixed = whole(plan.most, 2 * passes, rewrite, 0)[cap];
+    const fixed = whole(plan.most, (2 + more) * passes, rewrite, 0)[cap];
     const opening = `The cap of ${budget[cap]} ${cap}`;
     if (fixed > left) return [`${opening} is too low to score the seed and test a new prompt.`];
     const sure = Math.floor(stepsOf(plan.most) * (left - fixed) / (range(cap).most - fixed));
@@ -165,6 +157,7 @@ export function estimate(
   if (plan.guessed && iterations > 0) {
     warnings.push(`The optimizer "${optimizer.name}" has no plan, so the cost of its iterations is a guess.`);
   }
+  if (program.app && !answered) warnings.push("A program's calls are a guess until its seed has been scored.");
   if (data.test.length < 30) warnings.push(smallTestWarning(data));
   const { size: leaked } = overlapOf(data).leaked;
   if (leaked > 0 && !tested) {

@@ -15,7 +15,7 @@ import { inSession } from "./session.ts";
 import { RUN_OPTIONS, type RunOptions } from "./setup.ts";
 
 /** What `evaluate()` takes. Replies are kept only if `cache` names a file. */
-export interface EvaluateOptions extends Omit<RunOptions, "data" | "optimizer" | "regrade"> {
+export interface EvaluateOptions extends Omit<RunOptions, "data" | "optimizer" | "regrade" | "extend"> {
   examples: readonly Example[];
 }
 

@@ -13,8 +13,8 @@ export interface ForkOptions extends Partial<Pick<RunOptions, "optimizer" | "ref
 
 /** What a fork takes over from its parent. */
 export interface Inheritance {
-  /** The last iteration that it inherits, and the one that the user asked for, if any. */
-  iteration: number;
+  /** The last iteration that it inherits, and the one that the user asked for, if any. An extension inherits none. */
+  iteration?: number;
   asked?: number;
   entries: Entry[];
 }
@@ -23,13 +23,16 @@ export interface Inheritance {
 export function forkSetup(parent: Setup, options: ForkOptions): Setup {
   checkOptions("fork()", options, ["at", "optimizer", "reflector", "budget", "seed"]);
   const { optimizer, reflector, budget, seed } = { ...parent, ...options };
-  return setUp({ ...parent, optimizer, reflector, budget, seed }, parent.cache, { former: parent.begun.former });
+  return setUp({ ...parent, optimizer, reflector, budget, seed }, parent.cache, {
+    former: parent.begun.former,
+    inUse: parent.begun.inUse,
+  });
 }
 
 /** The steps of the run in `parent` up to an iteration, and all its looks at the test set. */
 export function inheritance(parent: string, folder: string, setup: Setup, asked?: number): Inheritance {
   if (resolve(folder) === resolve(parent)) throw new Error(`A fork needs a folder of its own: received ${folder}`);
-  const { history, tests, header } = Journal.read(parent);
+  const { history, tests, notes, header } = Journal.read(parent);
   const iteration = asked ?? history.iterations;
   if (!Number.isInteger(iteration) || iteration < 0 || iteration > history.iterations) {
     throw new RangeError(`Cannot fork at iteration ${asked}: the run has made ${history.iterations}`);
@@ -37,5 +40,5 @@ export function inheritance(parent: string, folder: string, setup: Setup, asked?
   const keepsMemo = isSameSetting(header.optimizer, headerOf(setup).optimizer);
   const steps = history.steps.filter((step) => step.iteration <= iteration)
     .map((step) => keepsMemo ? step : { ...step, memo: undefined, done: undefined });
-  return { iteration, asked, entries: [...steps, ...tests] };
+  return { iteration, asked, entries: [...steps, ...tests, ...notes.filter((note) => note.iteration <= iteration)] };
 }

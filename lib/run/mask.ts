@@ -4,6 +4,7 @@ import { kindOf } from "../program/nodes.ts";
 import { isScored } from "../program/outcome.ts";
 import { type CopiedSpan, copyFinder } from "../reflection/copies.ts";
 import type { RunRecord } from "./record.ts";
+import { gatheredIn } from "../program/app/usage.ts";
 
 const MARK = /\[(\d+) words of example ([^\]]*)\]/g;
 
@@ -12,7 +13,10 @@ export function fetchedBy({ settings, steps }: RunRecord): Example[] {
   const functions = Object.entries(nodesOf(settings.task)).filter(([, node]) => kindOf(node) === "function");
   const outcomes = steps.flatMap((step) => step.evaluations).flatMap(({ outcomes }) => outcomes).filter(isScored);
   const fetched = new Map(
-    functions.flatMap(([name]) => outcomes.map(({ example, trace }) => [trace[name]?.text ?? "", example])),
+    outcomes.flatMap(({ example, trace }) => {
+      const texts = settings.task.app ? gatheredIn(trace) : functions.map(([name]) => trace[name]?.text ?? "");
+      return texts.map((text) => [text, example]);
+    }),
   );
   return [...fetched].map(([input, id]) => ({ id, input }));
 }

@@ -5,6 +5,7 @@ import type { Candidate, Step } from "../optimizers/step.ts";
 import { nodesOf, seedOf } from "../program/blueprint.ts";
 import { request } from "../program/layout.ts";
 import { layoutUnder, withoutTurns } from "../program/turns.ts";
+import type { Note } from "../reflection/notes.ts";
 import type { Journal } from "../store/journal.ts";
 import { readNotices } from "../store/notices.ts";
 import { type RunHeader, taskOf, type TestRecord } from "../store/schema.ts";
@@ -131,6 +132,11 @@ export class RunRecord {
     return this.journal.tests;
   }
 
+  /** What the user has told the reflector, oldest first. */
+  get notes(): readonly Note[] {
+    return this.journal.notes;
+  }
+
   /** The verdict on the best candidate, if it has been tested. */
   get verdict(): Verdict | undefined {
     const test = testOf(this);
@@ -182,6 +188,7 @@ export class RunRecord {
   messages(input: Input, options: string | MessageOptions = {}): Message[] {
     if (typeof options === "string") return this.messages(input, { prompt: options });
     checkOptions("messages()", options, ["node", "prompt", "outputs"]);
+    if (this.settings.task.app) throw new Error("A program makes its own messages. Its prompts are `best.prompts`.");
     const nodes = nodesOf(taskOf(this.settings));
     const calls = Object.keys(nodes).filter((name) => "prompt" in nodes[name]);
     const { node = calls.at(-1)!, prompt, outputs: known } = options;

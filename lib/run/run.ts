@@ -1,18 +1,21 @@
 import type { Input } from "../examples/example.ts";
+import { extendSplits } from "../examples/extend.ts";
 import { CappedMeter } from "../models/capped-meter.ts";
 import { type Budget, CapReached } from "../models/meter.ts";
 import type { Step } from "../optimizers/step.ts";
 import { forward } from "../program/forward.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { textsOf } from "../program/outcome.ts";
-import { callsPerExample } from "../program/task.ts";
 import { Journal } from "../store/journal.ts";
 import { storeNotice } from "../store/notices.ts";
 import type { Verdict } from "../store/verdict.ts";
+import { type Agreement, agreement, type GradedReply } from "./agreement.ts";
 import { checkFruitful } from "./barren.ts";
-import { type Estimate, estimate } from "./estimate.ts";
+import { type Estimate, estimate, testCalls } from "./estimate.ts";
 import type { RunEvent } from "./events.ts";
+import { type ExtendOptions, opening } from "./extension.ts";
 import { type ForkOptions, forkSetup, type Inheritance, inheritance } from "./fork.ts";
+import { addNote, type NoteOptions } from "./note.ts";
 import { RunRecord, type RunScreen } from "./record.ts";
 import { regrade } from "./regrade.ts";
 import { checkSame } from "./reopen.ts";
@@ -96,6 +99,21 @@ export class SearchRun extends RunRecord {
       return made;
     });
     return this.screen.present(found, { kind: "diagnosis", diagnosis: found });
+  }
+
+  /** Has the judge grade replies whose grades are known, and says how far it agrees. That goes with the verdict. */
+  async agreement(replies: readonly GradedReply[]): Promise<Agreement> {
+    const found = await this.work({ searching: true }, async ({ session }) => {
+      const made = await agreement(this.#setup, replies, session);
+      storeNotice(this.folder, { message: made.sentence });
+      return made;
+    });
+    return this.screen.present(found, { kind: "agreement", agreement: found });
+  }
+
+  /** Tells the reflector something, in general or about one example. It reads every note from the next step on. */
+  async note(text: string, options: NoteOptions = {}): Promise<void> {
+    await this.journal.writing(() => Promise.resolve(addNote(this.journal, text, options)));
   }
 
   /** Scores the seed prompt on the calibration set. The first step does so anyway. */
@@ -184,10 +202,16 @@ export class SearchRun extends RunRecord {
     return Object.values(await this.trace(input)).at(-1)!;
   }
 
-  /** Each node's output on a new input, under the best prompts. */
+  /** Each node's output on a new input, or a program's calls and logs, under the best prompts. */
   trace(input: Input): Promise<Record<string, string>> {
-    const { program: { nodes, layout }, model, seed, data } = this.#setup;
+    const { program: { nodes, layout }, runner, model, seed, data } = this.#setup;
     return this.work({}, async ({ session }) => {
+      if (runner) {
+        const job = { prompts: this.best.prompts, example: { id: "new", input }, draw: `${seed}/predict` };
+        const { trace, fault } = await runner.run(session, job);
+        if (fault) throw new Error(fault);
+        return textsOf(trace);
+      }
       const draw = (node: string) => [seed, "predict", ...layout.nodes ? [node] : []].join("/");
       const trace = await forward(
         nodes,
@@ -203,8 +227,29 @@ export class SearchRun extends RunRecord {
   // deno-lint-ignore require-await
   async fork(folder: string, options: ForkOptions = {}): Promise<this> {
     const setup = forkSetup(this.#setup, options);
+    return this.#another(folder, setup, inheritance(this.folder, folder, setup, options.at));
+  }
+
+  /**
+   * A new run that goes on from the best prompt, with more examples. Old ones keep their side of the split, and the
+   * verdict is also given against that prompt. It inherits the notes, the cache and the looks at the test set.
+   */
+  // deno-lint-ignore require-await
+  async extend(folder: string, options: ExtendOptions): Promise<this> {
+    checkOptions("extend()", options, ["examples", "optimizer", "model", "reflector", "budget", "seed"]);
+    const { examples, ...changes } = options;
+    const { task, data: old, optimizer, model, reflector, budget, seed, cache, test, signal } = this.#setup;
+    const { data, added, corrected } = extendSplits(old, examples, changes.seed ?? seed);
+    if (added + corrected === 0) throw new RangeError(`The run in ${this.folder} has all of these examples already.`);
+    const own = { task, optimizer, model, reflector, budget, seed, cache, test, signal };
+    const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+    const { setup, notes = [] } = opening(folder, { ...own, ...given, data, extend: this.folder }, cache);
+    return this.#another(folder, setup, { entries: notes });
+  }
+
+  #another(folder: string, setup: Setup, inherited: Inheritance): this {
     const Kind = this.constructor as new (...parts: ConstructorParameters<typeof SearchRun>) => this;
-    return new Kind(folder, setup, this.screen, inheritance(this.folder, folder, setup, options.at));
+    return new Kind(folder, setup, this.screen, inherited);
   }
 
   /** Listens to progress, steps and notices, until the function returned is called. A listener cannot harm the run. */
@@ -230,8 +275,8 @@ export class SearchRun extends RunRecord {
   /** Does some work as the only writer. The lock and the cache are held only meanwhile, so a run never needs closing. */
   protected work<T>(mode: WorkMode, job: (stepper: Stepper, tester: Tester) => Promise<T>): Promise<T> {
     const { journal } = this;
-    const { budget, cache, data, program, signal, test } = this.#setup;
-    const keptCalls = mode.searching ? 2 * test.passes * data.test.length * callsPerExample(program) : 0;
+    const { budget, cache, signal } = this.#setup;
+    const keptCalls = mode.searching ? testCalls(this.#setup, journal) : 0;
     const hear = (event: RunEvent) => this.#emit(event);
     return journal.writing(async () => {
       const meter = new CappedMeter(mode.calls ?? Infinity, budget, journal.spent, (change) => journal.charge(change));

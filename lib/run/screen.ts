@@ -7,6 +7,8 @@ import type { RunCandidate } from "./candidates.ts";
 import type { Estimate } from "./estimate.ts";
 import type { Watch } from "./events.ts";
 import type { Diagnosis } from "./diagnose.ts";
+import type { Agreement } from "./agreement.ts";
+import type { SideBySide } from "./compare/finding.ts";
 
 /** Something that a cell can end in. */
 export type Shown<Run> =
@@ -15,6 +17,8 @@ export type Shown<Run> =
   | { kind: "candidate"; candidate: RunCandidate; run: Run }
   | { kind: "verdict"; verdict: Verdict }
   | { kind: "diagnosis"; diagnosis: Diagnosis }
+  | { kind: "comparison"; comparison: SideBySide }
+  | { kind: "agreement"; agreement: Agreement }
   | { kind: "estimate"; estimate: Estimate }
   | { kind: "scores"; scores: Scores; examples: readonly Example[] };
 

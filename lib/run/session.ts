@@ -9,7 +9,7 @@ export interface SessionTerms {
   /** The file of the replies. Without one, they last only as long as the work. */
   cache?: string;
   /** The calls to leave room for under each cap. */
-  keptCalls?: number;
+  keptCalls?: number | (() => number);
   signal?: AbortSignal;
   /** It hears of the work, and is closed when the work ends. */
   watch: Watch;

@@ -11,6 +11,7 @@ import { FORMAT, RULES, type RunHeader } from "../store/schema.ts";
 import { checkOptions } from "../text/options.ts";
 import { wasReadAnew } from "../examples/reading.ts";
 import { digest } from "../text/digest.ts";
+import type { Prompts } from "../program/nodes.ts";
 
 /** How the test set is scored. */
 export interface TestOptions {
@@ -49,6 +50,8 @@ export interface RunOptions extends ScoringOptions {
   signal?: AbortSignal;
   /** Lets the metric differ from the stored run's. The run then begins again, and scores its stored replies anew. */
   regrade?: boolean;
+  /** The folder of a run that this one goes on from, whose rows `data` must hold on their sides. `run.extend()` sets both. */
+  extend?: string;
 }
 
 /** The names of those options. */
@@ -64,11 +67,15 @@ export const RUN_OPTIONS = [
   "test",
   "signal",
   "regrade",
+  "extend",
 ] as const;
 
 /** The options, checked and complete. */
 export interface Setup
-  extends ScoringSetup, Required<Omit<RunOptions, "signal" | keyof ScoringSetup>>, Pick<RunOptions, "signal"> {
+  extends
+    ScoringSetup,
+    Required<Omit<RunOptions, "signal" | "extend" | keyof ScoringSetup>>,
+    Pick<RunOptions, "signal"> {
   test: Required<TestOptions>;
   begun: Begun;
   /** The study that the run is one of, if other `runs` of it have the same test set. */
@@ -83,6 +90,8 @@ export interface Begun {
   former?: boolean;
   /** Its own examples, if the ones that are given differ only because their file is now read better. */
   data?: Splits;
+  /** What it took over from the run that it extends. */
+  inUse?: RunHeader["inUse"];
 }
 
 /** What the run with this header decides, if there is one. To be regraded is to give up its rules. */
@@ -90,7 +99,7 @@ export function begunAs(stored: RunHeader | undefined, { data, regrade }: Pick<R
   const former = stored && !stored.rules && !regrade;
   const isReread = stored && !stored.rules && SPLITS.some((name) => data?.[name]?.some?.(wasReadAnew)) &&
     digest(checkSplits(data)) !== digest(stored.data);
-  return { optimizer: stored?.optimizer.name, former, data: isReread ? stored.data : undefined };
+  return { optimizer: stored?.optimizer.name, former, data: isReread ? stored.data : undefined, inUse: stored?.inUse };
 }
 
 /** Checks a run's options before anything is written or spent. */
@@ -108,11 +117,14 @@ export function setUp(options: RunOptions, defaultCache: string, begun: Begun = 
   }
   checkBudget(budget);
   const test = checkTest(options.test ?? {});
+  // An optimizer that cannot work on a program says so in its plan.
+  if (scoring.program.app) optimizer.plan({ train: 1, calibration: 1, nodes: 1, parts: scoring.program.nodes });
   return { ...scoring, task, data, optimizer, budget, cache, signal, regrade, test, begun };
 }
 
 /** The first line of the run's journal. */
-export function headerOf({ program: { layout, metric }, optimizer, model, reflector, seed, data }: Setup): RunHeader {
+export function headerOf(setup: Setup): RunHeader {
+  const { program: { layout, metric }, optimizer, model, reflector, seed, data, begun: { inUse } } = setup;
   const { former, ...task } = layout;
   const settings = concealed({
     format: FORMAT as typeof FORMAT,
@@ -124,5 +136,10 @@ export function headerOf({ program: { layout, metric }, optimizer, model, reflec
     reflector: { name: reflector.name, identity: reflector.identity },
     seed,
   });
-  return { ...settings, data };
+  return { ...settings, ...inUse && { inUse }, data };
+}
+
+/** The prompt that a run goes on from, if it extends another and that prompt is not the seed. */
+export function promptInUse({ begun: { inUse }, program }: Setup): Prompts | undefined {
+  return inUse && digest(inUse.prompts) !== digest(program.seed) ? inUse.prompts : undefined;
 }

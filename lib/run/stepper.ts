@@ -11,9 +11,13 @@ import { type Cost, count } from "../program/cost.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { type Pass, Scorer } from "../program/scorer.ts";
 import { changeOfModel } from "../program/served.ts";
+import { notesText } from "../reflection/notes.ts";
 import { seeded } from "../statistics/random.ts";
 import type { Journal } from "../store/journal.ts";
 import { digest } from "../text/digest.ts";
+import { IN_USE } from "./candidates.ts";
+import { appOddities, checkAppWorks } from "./diagnosis/app.ts";
+import { inWords } from "./diagnosis/oddity.ts";
 import type { RunEvent } from "./events.ts";
 import type { Setup } from "./setup.ts";
 import type { History } from "../optimizers/history.ts";
@@ -36,17 +40,38 @@ export class Stepper {
     this.scorer = new Scorer(setup, session);
   }
 
-  /** Calibrates the seed, unless that has been done. */
+  /** The seed's calibration, once it has one. */
+  get seedScores(): Scores | undefined {
+    return this.journal.history.calibrations.get(0);
+  }
+
+  /** Calibrates the seed, and then any prompt in use that the run goes on from, unless that has been done. */
   async seed(): Promise<Step> {
+    const seed = this.journal.history.steps[0] ?? await this.#calibrateSeed();
+    const { header: { inUse }, history } = this.journal;
+    const step = emptyProposal(0, [0]);
+    if (inUse) history.admit(step, inUse.prompts, [0]);
+    const [candidate] = step.candidates;
+    if (!candidate) return seed;
+    Object.assign(candidate, { change: IN_USE, demonstrations: inUse!.demonstrations });
+    const evaluations = [await this.#calibrate(candidate)];
+    this.append({ kind: "edit", iteration: 0, ...step, evaluations, accepted: [candidate.id], chosen: candidate.id });
+    return seed;
+  }
+
+  async #calibrateSeed(): Promise<Step> {
     const { history } = this.journal;
     const step = emptyProposal(0);
-    if (history.steps.length > 0) return history.steps[0];
     const scores = await this.#calibrate(history.admit(step, this.setup.program.seed, []));
     if (scores.status === "dropped") {
       const { reason } = scores.outcomes.find((outcome) => outcome.kind === "unscored")!;
       throw new Error(
         `The seed prompt was scored on only ${scores.n} of ${scores.outcomes.length} examples. ${reason}`,
       );
+    }
+    if (this.setup.program.app) {
+      checkAppWorks(this.setup.program, scores.outcomes);
+      for (const oddity of appOddities(this.setup.program, scores.outcomes)) this.session.notify(inWords(oddity));
     }
     return this.append({ kind: "seed", iteration: 0, ...step, evaluations: [scores] });
   }
@@ -78,12 +103,15 @@ export class Stepper {
   #searchOf(history: History): Search {
     const { program, data, reflector, seed, optimizer } = this.setup;
     const iteration = history.iterations + 1;
+    const last = history.steps.findLast(({ kind }) => kind === "search");
     const reflecting = { label: `Iteration ${iteration}: reflecting`, done: 0, total: 0 };
     const tick = (key: "done" | "total") => this.session.report({ ...reflecting, [key]: ++reflecting[key] });
     return {
       iteration,
       history,
-      memo: structuredClone(history.steps.findLast(({ kind }) => kind === "search")?.memo),
+      memo: structuredClone(
+        history.iterations === 0 && optimizer.name === "joint" ? this.journal.header.inUse?.memo : last?.memo,
+      ),
       description: program.layout.description,
       placeholders: program.nodes[Object.keys(program.seed).at(-1)!].placeholders,
       nodes: program.nodes,
@@ -93,6 +121,7 @@ export class Stepper {
       metric: program.metric,
       reflector: {
         contextTokens: reflector.contextTokens,
+        notes: notesText(this.journal.notes, iteration, data),
         ask: async (request, ...labels) => {
           tick("total");
           const draw = [seed, "reflector", ...labels].join("/");

@@ -69,6 +69,15 @@ export function verdict(results: TestResults): Verdict {
   return { ...figures, sentence, notices: noticesOf(figures) };
 }
 
+/** The same finding where the `seed` of these results is the prompt in use, which may itself be the best. */
+export function againstInUse(results: TestResults, isBest: boolean): Verdict["inUse"] {
+  const { finding, sentence, seed: score, gain, low, high } = verdict({ ...results, candidate: isBest ? 0 : 1 });
+  const words = finding === "unchanged"
+    ? "The prompt in use is still the best, so there is nothing new to ship."
+    : `Against the prompt in use, ${sentence.replace(/^./, (letter) => letter.toLowerCase())}`;
+  return { finding, sentence: words, score, gain, low, high };
+}
+
 function findingOf(interval: Interval | undefined, isSeed: boolean): Verdict["finding"] {
   if (!interval) return "no verdict";
   if (isSeed) return "unchanged";

@@ -5,6 +5,7 @@ import { concealed, redactor } from "../models/secrets.ts";
 import { History } from "../optimizers/history.ts";
 import type { Step } from "../optimizers/step.ts";
 import type { Prompts } from "../program/nodes.ts";
+import type { Note } from "../reflection/notes.ts";
 import { digest } from "../text/digest.ts";
 import { asJson } from "../text/json.ts";
 import { replaceFile } from "./files.ts";
@@ -23,6 +24,7 @@ export class Journal {
   header!: RunHeader;
   history: History = new History([]);
   tests: TestRecord[] = [];
+  notes: Note[] = [];
   spent: Spending = total([]);
   readonly #file: string;
   readonly #spending: string;
@@ -64,7 +66,7 @@ export class Journal {
 
   /**
    * Begins the journal again with these lines. What was made so far moves to a folder inside, whose path it gives. The
-   * spending stays, and so do the replies.
+   * spending stays, and so do the replies and the notes.
    */
   restart(header: RunHeader, entries: readonly Entry[] = []): string {
     using _ = this.#lock();
@@ -72,11 +74,17 @@ export class Journal {
     let number = 1;
     while (existsSync(placeOf(number))) number++;
     this.#load(true);
-    replaceFile(join(placeOf(number), "journal.jsonl"), linesOf([this.header, ...this.history.steps, ...this.tests]));
+    replaceFile(
+      join(placeOf(number), "journal.jsonl"),
+      linesOf([this.header, ...this.history.steps, ...this.tests, ...this.notes]),
+    );
     for (const name of [ABLATIONS, NOTICES].filter((name) => existsSync(join(this.folder, name)))) {
       renameSync(join(this.folder, name), join(placeOf(number), name));
     }
-    replaceFile(this.#file, linesOf([parseHeader(asJson(header)), ...entries]));
+    replaceFile(
+      this.#file,
+      linesOf([parseHeader(asJson(header)), ...entries.filter(({ kind }) => kind !== "note"), ...this.notes]),
+    );
     this.#load(true);
     return placeOf(number);
   }
@@ -99,6 +107,7 @@ export class Journal {
     const stored = parseEntry(asJson(entry));
     appendLines(this.#file, [stored], { flush: true });
     if (stored.kind === "test") this.tests.push(stored);
+    else if (stored.kind === "note") this.notes.push(stored);
     else this.history = new History([...this.history.steps, stored]);
     return stored as T;
   }
@@ -126,7 +135,7 @@ export class Journal {
         return { ...concealed(settings), data };
       }
       const entry = parseEntry(redact ? withErrorsRedacted(value, redact) : value);
-      if (entry.kind !== "test" && entry.candidates.some(({ id }) => id !== candidates++)) {
+      if ("candidates" in entry && entry.candidates.some(({ id }) => id !== candidates++)) {
         throw new Error("its candidates do not follow on from the lines before it");
       }
       return entry;
@@ -134,8 +143,9 @@ export class Journal {
     const [header, ...entries] = readLines(this.#file, parse, repair) as [RunHeader?, ...Entry[]];
     if (!header) throw new Error(`Cannot read ${this.#file}: its first line is missing or cut short`);
     this.header = header;
-    this.history = new History(entries.filter((entry): entry is Step => entry.kind !== "test"));
+    this.history = new History(entries.filter((entry): entry is Step => "candidates" in entry));
     this.tests = entries.filter((entry) => entry.kind === "test");
+    this.notes = entries.filter((entry) => entry.kind === "note");
     this.spent = total(readLines(this.#spending, (line) => spendingSchema.parse(line), repair));
   }
 

@@ -6,6 +6,7 @@ import { type Blueprint, blueprintSchema } from "../program/blueprint.ts";
 import { costSchema } from "../program/cost.ts";
 import { promptsSchema } from "../program/nodes.ts";
 import { outcomeSchema } from "../program/outcome.ts";
+import { type Note, noteSchema } from "../reflection/notes.ts";
 import { verdictSchema } from "./verdict.ts";
 
 /** The version of the journal's format. */
@@ -31,6 +32,14 @@ const headerSchema = z.object({
   data: splitsSchema,
   /** For a fork, the iteration that it left its parent after. */
   forkedAt: z.int().nonnegative().optional(),
+  /** For a run that extends another: that one's best prompt, which it goes on from, and its looks at the test set. */
+  inUse: z.object({
+    prompts: promptsSchema,
+    demonstrations: z.array(z.string()).optional(),
+    looks: z.int().nonnegative(),
+    /** What the default search knew of how that prompt was made. */
+    memo: z.unknown().optional(),
+  }).optional(),
   /** The texts of the examples, and all that could quote them, have been taken out. */
   redacted: z.literal(true).optional(),
 });
@@ -41,13 +50,15 @@ const testSchema = z.object({
   /** The outcomes of each pass. */
   seed: z.array(z.array(outcomeSchema)),
   best: z.array(z.array(outcomeSchema)),
+  /** Those of the prompt in use, in a run that extends another. */
+  inUse: z.array(z.array(outcomeSchema)).optional(),
   verdict: verdictSchema,
   /** The later passes of the best prompt were drawn for this optimizer alone. */
   rescored: z.literal(true).optional(),
   cost: z.object({ seed: costSchema, best: costSchema }).optional(),
 });
 
-const entrySchema = z.discriminatedUnion("kind", [stepSchema, testSchema]);
+const entrySchema = z.discriminatedUnion("kind", [stepSchema, testSchema, noteSchema]);
 
 /** The first line of a journal: all that a run must still be when it is reopened. */
 export type RunHeader = z.infer<typeof headerSchema>;
@@ -56,7 +67,7 @@ export type RunHeader = z.infer<typeof headerSchema>;
 export type TestRecord = z.infer<typeof testSchema>;
 
 /** A line after the first. */
-export type Entry = Step | TestRecord;
+export type Entry = Step | TestRecord | Note;
 
 /** A stored task, under the rules that its run was begun with. */
 export function taskOf({ task, rules }: Pick<RunHeader, "task" | "rules">): Blueprint {

@@ -3,9 +3,11 @@ import { z } from "zod";
 const whole = z.int().nonnegative();
 const figure = z.number().nullable();
 
+const finding = z.enum(["gain", "loss", "no evidence", "unchanged", "no verdict"]);
+
 /** Checks a verdict. */
 export const verdictSchema = z.object({
-  finding: z.enum(["gain", "loss", "no evidence", "unchanged", "no verdict"]),
+  finding,
   /** The finding, in plain words. */
   sentence: z.string(),
   /** All else that could change a reader's mind. A run adds its own notices to those that are stored here. */
@@ -51,6 +53,8 @@ export const verdictSchema = z.object({
   detectable: z.number().optional(),
   /** With no evidence: about how many test examples would settle it. */
   examplesNeeded: whole.optional(),
+  /** In a run that extends another: the same finding against the prompt that is in use, and that prompt's `score`. */
+  inUse: z.object({ finding, sentence: z.string(), score: figure, gain: figure, low: figure, high: figure }).optional(),
 });
 
 /** Whether a gain is real, from examples that the search never saw. Scores run from 0 to 1; null is "not defined". */

@@ -36,7 +36,12 @@ export function redacted(run: RunRecord): [RunHeader, ...Entry[]] {
     seed,
     forkedAt,
     redacted: true,
-    task: { prompt: mask(task.prompt), description: task.description && mask(task.description), nodes },
+    task: {
+      prompt: mask(task.prompt),
+      description: task.description && mask(task.description),
+      nodes,
+      app: task.app && { code: task.app.code },
+    },
     metric: { name: metric.name },
     model: { name: model.name, identity: {} },
     reflector: { name: reflector.name, identity: {} },
@@ -86,6 +91,7 @@ function withoutLabels(verdict: Verdict, mask: (text: string) => string): Verdic
   return {
     ...verdict,
     sentence: numbered(sentence),
+    inUse: verdict.inUse && { ...verdict.inUse, sentence: numbered(verdict.inUse.sentence) },
     notices: notices?.map((notice) => mask(numbered(notice))),
     labels: labels?.map((recall, i) => ({ ...recall, label: `label ${i + 1}` })),
   };

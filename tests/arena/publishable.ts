@@ -1,8 +1,9 @@
 import type { Example, Task } from "reflectory";
-import { inputTexts, textsIn } from "../../lib/reflection/copies.ts";
+import { inputTexts } from "../../lib/reflection/copies.ts";
 import { marksOf, masking } from "../../lib/run/mask.ts";
 import { wordsOf } from "../../lib/text/words.ts";
 import type { Entry } from "./entrant.ts";
+import { textsIn } from "../../lib/text/json.ts";
 
 const TEMPLATE = "peer-template";
 

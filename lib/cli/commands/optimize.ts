@@ -11,6 +11,7 @@ import { readFlags } from "../flags.ts";
 import { HELP } from "../help.ts";
 import { RunProgress } from "../progress.ts";
 import { jobOf } from "../job.ts";
+import { knownGrades } from "../known.ts";
 
 /** Improves a prompt, tests it, and writes the result. */
 export async function optimize(args: string[]): Promise<void> {
@@ -19,6 +20,7 @@ export async function optimize(args: string[]): Promise<void> {
   if (flags.help) return console.log(HELP);
   const job = await jobOf(flags, firstInterrupt());
   const { folder, options, remarks } = job;
+  const known = await knownGrades(flags, options.data);
   if (flags["dry-run"]) {
     const { data, text } = dryRun(job);
     for (const remark of remarks) terminal.say(remark);
@@ -41,6 +43,8 @@ export async function optimize(args: string[]): Promise<void> {
     }
   });
 
+  for (const note of flags.note ?? []) await run.note(note);
+  if (known) terminal.say((await run.agreement(known)).sentence);
   if (run.steps.length === 0) {
     // Under a cap that leaves no room, the search will say so.
     const found = await run.diagnose().catch((error) => {
@@ -62,10 +66,13 @@ export async function optimize(args: string[]): Promise<void> {
   const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];
   terminal.say(remarksAfter.filter(Boolean).join("\n"));
 
-  const { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels, notices } = verdict;
-  const { best: { prompt }, stopReason, iterations, spent: { calls } } = run;
+  const { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels, inUse, notices } = verdict;
+  const { best: { prompt, prompts }, settings: { task }, stopReason, iterations, spent: { calls } } = run;
   if (!flags.json) return console.log("%s", printable(`\n${prompt}\n\n${verdictView(verdict).text}`));
   terminal.say(verdictView(verdict).text);
-  const test = { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels };
-  console.log("%s", JSON.stringify({ prompt, stopReason, iterations, calls, test, notices }));
+  const test = { n, unscored, seed, best, gain, low, high, finding, sentence, majority, labels, inUse };
+  console.log(
+    "%s",
+    JSON.stringify({ prompt, ...task.app && { prompts }, stopReason, iterations, calls, test, notices }),
+  );
 }

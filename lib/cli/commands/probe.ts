@@ -3,7 +3,7 @@ import { printable, Terminal } from "../../output/terminal.ts";
 import { counted } from "../../text/numbers.ts";
 import { firstInterrupt, PROGRAM, usage, UsageError } from "../command.ts";
 import { readConfig } from "../config.ts";
-import { type Flags, readFlags, refuse } from "../flags.ts";
+import { readFlags, SERVER_FLAGS } from "../flags.ts";
 import { modelsOf } from "../models.ts";
 
 const HELP = `Checks a model in a few short calls: chat, usage, a schema, tools and the limit on a reply.
@@ -17,14 +17,11 @@ ${PROGRAM} probe --base-url URL --model NAME [options]
 
 It exits with 1 if a check fails. A run needs only what its task uses.`;
 
-const TAKEN = ["base-url", "model", "api-version", "price", "thinking", "extra-body", "config", "json"];
-
 /** Checks a model. */
 export async function probe(args: string[]): Promise<void> {
-  const flags = readFlags(args);
+  const flags = readFlags(args, [...SERVER_FLAGS, "config", "json"]);
   if (flags.help) return console.log(HELP);
-  const others = Object.keys(flags).filter((name) => !TAKEN.includes(name) && name !== "seed");
-  refuse(flags, others as (keyof Flags)[], (flag) => `probe does not take ${flag}`);
+  if (flags.file) throw new UsageError(`probe reads no file: received ${flags.file}`);
   const config = await readConfig(flags.config);
   if (!flags["base-url"] && !flags.model && !config.model) {
     throw new UsageError("Name the model to check, with --base-url, --model or --config");

@@ -1,5 +1,6 @@
 import type { Evaluation, Step, Trial } from "../../optimizers/step.ts";
 import type { Reflection } from "../../reflection/reflector.ts";
+import type { Note } from "../../reflection/notes.ts";
 
 /** A place in `texts`. 0 is the empty text, and -1 one that was left out for lack of room. */
 export type TextId = number;
@@ -59,6 +60,9 @@ export interface PackedCandidate {
 export interface PackedRun {
   title: string;
   redacted: boolean;
+  /** It is a user's program, whose earlier outputs are its calls and logs. */
+  isApp?: boolean;
+  notes?: readonly Note[];
   nodes: string[];
   candidates: PackedCandidate[];
   best: number;

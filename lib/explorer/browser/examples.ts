@@ -39,7 +39,10 @@ export function exampleView(run: PackedRun, folds: Folds, example: number, answe
       excerpt(run, folds, replies[row]),
       feedback[row] > 0 && score !== 1 && html`<div class="quiet">${excerpt(run, folds, feedback[row])}</div>`,
       earlierOutputs[row] > 0 &&
-      folds.fold("What the earlier nodes gave", () => block(textOf(run, earlierOutputs[row]))),
+      folds.fold(
+        run.isApp ? "What the program did" : "What the earlier nodes gave",
+        () => block(textOf(run, earlierOutputs[row])),
+      ),
     ];
     return entry(name, [scoreView(score), " ", !run.redacted && texts]);
   });

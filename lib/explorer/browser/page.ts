@@ -3,6 +3,7 @@ import { counted } from "../../text/numbers.ts";
 import type { PackedCandidate, PackedRun } from "./data.ts";
 import { shade } from "./grid.ts";
 import { legend, PALETTE } from "./marks.ts";
+import { notesView } from "./notes.ts";
 import { caveat, nameOf, standingText, summary } from "./wording.ts";
 
 /** The parts that stay while the selection moves. */
@@ -26,7 +27,7 @@ export function pageView(run: PackedRun): Html {
     html`<div class="bar"><h4>${title}</h4><span class="hint quiet" id="${id}">${hint}</span></div>`;
   // deno-fmt-ignore
   return html`<div class="explorer" role="region" aria-label="Explorer of ${run.title}">
-    <h2>${run.title}</h2><p>${summary(run)}</p><p class="quiet">${caveat(run)}</p>
+    <h2>${run.title}</h2><p>${summary(run)}</p><p class="quiet">${caveat(run)}</p>${notesView(run.notes)}
     <div class="pair">
       <section>${heading("Lineage", "tree-keys", "← parent, → child, ↑ ↓ same generation")}
         <div class="chart tree" tabindex="0" role="application" aria-label="Lineage" aria-describedby="tree-keys">

@@ -80,7 +80,12 @@ function asJson(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? {});
 }
 
-function readUsage(usage: z.infer<typeof usageSchema>): Usage {
+/** What the `usage` of a completion comes to. */
+export function readUsage(given: unknown): Usage {
+  return usageOf(usageSchema.parse(given));
+}
+
+function usageOf(usage: z.infer<typeof usageSchema>): Usage {
   const input = usage?.prompt_tokens;
   const total = usage?.total_tokens;
   // Some servers leave reasoning out of the completion's count, and a few out of the total too.
@@ -124,7 +129,7 @@ export function readCompletion(body: unknown, labels?: readonly string[]): Compl
     text: refusal || text,
     ...(toolCalls?.length ? { toolCalls } : {}),
     finish,
-    usage: readUsage(data.usage),
+    usage: usageOf(data.usage),
     ...data.model && { model: data.model },
     ...labels && logprobs && { chances: labelChances(labels, logprobs) },
     hasThought: Boolean(thought || reasoning || inText || data.usage?.completion_tokens_details?.reasoning_tokens),
@@ -137,5 +142,5 @@ export function readEmbeddings(body: unknown, texts: number): { vectors: number[
   const { data } = embeddings.safeParse(body);
   if (data?.data.length !== texts) return undefined;
   const vectors = data.data.toSorted((a, b) => a.index - b.index).map((item) => item.embedding);
-  return { vectors, usage: { ...readUsage(data.usage), output: 0 } };
+  return { vectors, usage: { ...usageOf(data.usage), output: 0 } };
 }

@@ -33,13 +33,14 @@ export function flareMessages(situation: Situation, cases: readonly Case[]): Mes
   const { description, objective, node, references, prompt, score, marks, recent, placeholders, maxWords } = situation;
   const step = (name: string) => situation.inWorkflow ? ` for the step "${name}"` : "";
   const expected = situation.inWorkflow ? "Expected of the whole workflow" : "Expected";
-  const validation = cases.map(({ id, input, output, feedback }, i) => {
+  const validation = cases.map(({ id, input, story, output, feedback }, i) => {
     const { correct, score, target } = marks.get(id)!;
     return lines(
       `Validation ${i + 1}: ${correct ? "CORRECT" : "WRONG"}${score % 1 === 0 ? "" : ` (${points(score)})`}`,
       {
         Input: input,
         [expected]: targetText(target),
+        "What the program did": story,
         Reply: output || "(nothing)",
         Feedback: score < 1 ? feedback : "",
       },

@@ -5,10 +5,11 @@ import { addedRules, wholePrompt } from "../../reflection/templates.ts";
 import { weightedChoice } from "../../statistics/random.ts";
 import { compare, type History } from "../history.ts";
 import type { Iteration } from "../iteration.ts";
-import { atNode, briefOf } from "../parts/nodes.ts";
+import { atNode, briefOf, nodeInTurn, reaching } from "../parts/nodes.ts";
 import type { ReflectorSettings } from "../parts/settings.ts";
 import { epochBatch } from "./batches.ts";
 import { survivors } from "./survivors.ts";
+import { isApp } from "../../program/nodes.ts";
 
 const TEMPLATE = "Write a better instruction. From the cases, work out what the task is and what its inputs look " +
   "like, and say so. The assistant will never see the feedback, so pass on the facts about the subject that it " +
@@ -32,11 +33,12 @@ export async function mutate(search: Iteration, settings: MutationSettings): Pro
   );
   const parent = history.candidates[drawn.candidate];
   step.parents.push(parent.id);
-  const batch = epochBatch(search.train, settings.batch, iteration, random);
+  // In a program, a prompt whose own calls never fail would keep its turn for ever.
+  const node = isApp(search.nodes) ? nodeInTurn(search) : nextNode(history, parent.id);
+  const batch = epochBatch(await reaching(search, parent, search.train, node), settings.batch, iteration, random);
   const before = await search.evaluate(parent, batch, "gepa", iteration);
   step.evaluations.push({ candidate: parent.id, purpose: "batch", ...before });
 
-  const node = nextNode(history, parent.id);
   const evidence = atNode(search, node, observations(before.outcomes, batch), before.outcomes);
   if (evidence.every(isSuccess)) return search.note("The parent's batch gave no failure to reflect on.");
   const { temperature, maxTokens, maxWords } = settings;

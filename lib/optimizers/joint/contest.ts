@@ -12,6 +12,7 @@ import { Runner } from "./runner.ts";
 import type { JointSettings } from "./settings.ts";
 import { worthOf, worthOfKnowing } from "./worth.ts";
 import { wordCount } from "../../text/words.ts";
+import { isRare } from "../parts/nodes.ts";
 
 /** The examples in the first block. Each later one doubles the total. */
 export const FIRST_BLOCK = 10;
@@ -72,8 +73,10 @@ export async function duel(
     (excess(runner.recipe, settings) - excess(rival.recipe, settings));
   // A short last block is not worth a wait of its own.
   const endOf = (mark: number) => 1.5 * mark >= examples.length ? examples.length : mark;
-  // Where a rare label weighs as much as a common one, a block that lacks it says little.
-  for (let end = metric.majorityScore ? examples.length : endOf(FIRST_BLOCK);; end = endOf(2 * end)) {
+  // Where a rare label weighs as much as a common one, or only a rare prompt differs, a block that lacks it says little.
+  const changed = Object.keys(runner.prompts).filter((node) => runner.prompts[node] !== rival.prompts[node]);
+  const needsAll = metric.majorityScore || (changed.length > 0 && changed.every((node) => isRare(search, node)));
+  for (let end = needsAll ? examples.length : endOf(FIRST_BLOCK);; end = endOf(2 * end)) {
     const [before, after] = await search.all([rival.first(end), runner.first(end)]);
     if (2 * after.filter(isScored).length < end) return LOST;
     // An example that only the longer prompt cannot answer, as when the context is full, counts against it.

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { turnsOf, withoutTurns } from "../../program/turns.ts";
 import type { Iteration } from "../iteration.ts";
-import { formatsOf, lastNode, recipeSchema } from "./recipe.ts";
+import { formatsOf, recipeSchema } from "./recipe.ts";
+import { outputName } from "../../program/nodes.ts";
 
 const memoSchema = z.object({
   /** The best candidate when the memo was written, and what it is made from. */
@@ -23,7 +24,10 @@ export function jointMemoOf(search: Iteration): JointMemo {
   const { best } = search;
   const stored = memoSchema.optional().parse(search.memo);
   if (stored?.best === best.id) return stored;
-  const shown = turnsOf(best.prompts, lastNode(search)).map(({ example, output }) => ({ id: example, reply: output }));
+  const shown = turnsOf(best.prompts, outputName(search.nodes)).map(({ example, output }) => ({
+    id: example,
+    reply: output,
+  }));
   const format = stored?.recipe.format ?? formatsOf(search)[0] ?? "pairs";
   const inText = stored && format !== "turns" ? stored.recipe.shown.map(({ id }) => id) : [];
   return {
@@ -39,4 +43,10 @@ export function jointMemoOf(search: Iteration): JointMemo {
 export function winRate({ record }: JointMemo, kind: string, moreTries: number = 0): number {
   const { tries, wins } = record[kind] ?? { tries: 0, wins: 0 };
   return (wins + 1) / (tries + moreTries + 2);
+}
+
+/** A run's memo for another that goes on from its best candidate, which is `id` there. */
+export function carriedMemo(memo: unknown, best: number, id: number): JointMemo | undefined {
+  const { data } = memoSchema.safeParse(memo);
+  return data?.best === best ? { ...data, best: id, record: {}, failed: [] } : undefined;
 }

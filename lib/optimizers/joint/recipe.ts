@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { roughTokens } from "../../models/model.ts";
-import { type Prompts, promptsSchema } from "../../program/nodes.ts";
+import { outputName, type Prompts, promptsSchema } from "../../program/nodes.ts";
 import { withTurns } from "../../program/turns.ts";
 import type { Search } from "../optimizer.ts";
 import { demonstratedInput, isPrivate } from "../parts/demonstrations.ts";
@@ -26,20 +26,15 @@ export interface Variant {
   hope: number;
 }
 
-/** The node that gives the output, and so the one that is shown demonstrations. */
-export function lastNode({ nodes }: Search): string {
-  return Object.keys(nodes).at(-1)!;
-}
-
 /** Whether turns could stand for a node's calls: they cannot hold another node's output, or a call to a tool. */
 export function suitsTurns(search: Search): boolean {
-  const { needs, tools } = search.nodes[lastNode(search)];
-  return needs.length === 0 && !tools;
+  const { needs, tools, inApp } = search.nodes[outputName(search.nodes)];
+  return needs.length === 0 && !tools && !inApp;
 }
 
 /** The ways in which the task lets examples be shown. There are none for private data, or if the output is frozen. */
 export function formatsOf(search: Search): Recipe["format"][] {
-  const { kind, demonstrations } = search.nodes[lastNode(search)];
+  const { kind, demonstrations } = search.nodes[outputName(search.nodes)];
   if (kind !== "tunable" || isPrivate(search.nodes)) return [];
   return demonstrations === "turns" && suitsTurns(search) ? ["turns"] : INLINE_FORMATS;
 }
@@ -47,7 +42,7 @@ export function formatsOf(search: Search): Recipe["format"][] {
 /** A recipe as the texts of a candidate. */
 export function promptsOf(search: Search, { instructions, shown, format }: Recipe): Prompts {
   if (shown.length === 0) return instructions;
-  const node = lastNode(search);
+  const node = outputName(search.nodes);
   const examples = new Map(search.train.map((example) => [example.id, example]));
   if (format === "turns") {
     const turns = shown.map(({ id, reply }) => ({ example: id, input: examples.get(id)!.input, output: reply }));

@@ -15,9 +15,10 @@ import { atNode, briefOf, nodeInTurn } from "../parts/nodes.ts";
 import { besideSuccesses, groupOf, kindsOfFailure } from "./failures.ts";
 import { type JointMemo, winRate } from "./memo.ts";
 import { definitionMessages, editMessages, type Picture, shorterMessages, wholeMessages } from "./messages.ts";
-import { lastNode, type Variant } from "./recipe.ts";
+import type { Variant } from "./recipe.ts";
 import type { JointSettings } from "./settings.ts";
 import { isTooLong, nodeOverCap } from "./shots.ts";
+import { outputName } from "../../program/nodes.ts";
 
 /** Each kind, and how a candidate of it is described. Until any has won, they are tried in this order, the easiest first. */
 const CHANGES = {
@@ -49,14 +50,14 @@ export function rewritesOf(
 ): Promise<Redraft>[] {
   const { parent, batch, outcomes } = answered;
   const { recipe, failed } = memo;
-  const { labels, severalLabels } = search.nodes[lastNode(search)];
+  const { labels, severalLabels } = search.nodes[outputName(search.nodes)];
   const kinds = kindsOfFailure(batch, Boolean(labels) && !severalLabels);
   const overCap = nodeOverCap(recipe, settings);
   if (kinds.length === 0 && !overCap) return [];
 
-  const node = overCap ?? nodeInTurn(parent, search.iteration);
+  const node = overCap ?? nodeInTurn(search);
   const brief = { ...briefOf(search, { ...parent, prompts: recipe.instructions }, node), maxWords: settings.maxWords };
-  const isOutput = node === lastNode(search);
+  const isOutput = node === outputName(search.nodes);
   const shots = isOutput ? recipe.shown.length : 0;
   const picture = { node: search.nodes[node], shots, answered: batch.length, kinds, failed };
   const suits = {

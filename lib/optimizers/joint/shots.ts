@@ -7,8 +7,9 @@ import { wordCount } from "../../text/words.ts";
 import type { Iteration } from "../iteration.ts";
 import type { ParentBatch } from "../parts/batch.ts";
 import { demonstratedInput, labelledReply } from "../parts/demonstrations.ts";
-import { lastNode, promptsOf, type Recipe } from "./recipe.ts";
+import { promptsOf, type Recipe } from "./recipe.ts";
 import type { JointSettings } from "./settings.ts";
+import { outputName } from "../../program/nodes.ts";
 
 /** The share of the training set that may be shown. The rest is kept for finding failures. */
 const MOST_SHOWN = 0.8;
@@ -48,7 +49,7 @@ export async function withShots(
   const examples = new Map(search.train.map((example) => [example.id, example]));
   const own = new Map(answered?.batch.filter(isSuccess).map(({ example, output }) => [example.id, output]));
   const sizeOf = ({ id, reply }: Recipe["shown"][number]) =>
-    roughTokens(demonstratedInput(search, lastNode(search), examples.get(id)!) + reply) + FRAME;
+    roughTokens(demonstratedInput(search, outputName(search.nodes), examples.get(id)!) + reply) + FRAME;
   const most = Math.min(recipe.shown.length + count, Math.floor(MOST_SHOWN * search.train.length));
   const shown = [...recipe.shown];
   let tokens = shown.reduce((sum, shot) => sum + sizeOf(shot), 0);

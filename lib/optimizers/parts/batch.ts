@@ -4,6 +4,7 @@ import { isScored, type Outcome, scoresOf } from "../../program/outcome.ts";
 import { type Observation, observations } from "../../reflection/evidence.ts";
 import { sample } from "../../statistics/random.ts";
 import type { Iteration } from "../iteration.ts";
+import { reaching } from "./nodes.ts";
 import type { Candidate } from "../step.ts";
 
 /** The parent, and what it made of its batch. */
@@ -20,7 +21,7 @@ export async function answerBatch(
   from: readonly Example[],
   sizes: { batch: number; groupSize: number },
 ): Promise<ParentBatch> {
-  const examples = sample(from, Infinity, search.random("batch", search.iteration));
+  const examples = sample(await reaching(search, parent, from), Infinity, search.random("batch", search.iteration));
   const outcomes: Outcome[] = [];
   const failures = () => outcomes.filter((outcome) => isScored(outcome) && !isSuccess(outcome)).length;
   for (let end = sizes.batch; outcomes.length < examples.length && failures() < sizes.groupSize; end *= 2) {

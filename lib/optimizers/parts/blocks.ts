@@ -6,6 +6,7 @@ import { sample } from "../../statistics/random.ts";
 import { calibration, compare } from "../history.ts";
 import type { Search } from "../optimizer.ts";
 import type { Candidate, Evaluation } from "../step.ts";
+import { isRare, nodeInTurn } from "./nodes.ts";
 
 /** A lead of under one point is not worth the rest of a calibration. */
 const MARGIN = 0.01;
@@ -46,6 +47,8 @@ export class BlockCalibrator {
 
   /** How many examples have been run after each block. */
   marks(first: number): number[] {
+    // A block may lack every example that a rare prompt bears on, and the others are in the cache.
+    if (isRare(this.search, nodeInTurn(this.search))) return [this.#order.length];
     return first < this.#order.length ? [first, ...this.marks(2 * first)] : [this.#order.length];
   }
 

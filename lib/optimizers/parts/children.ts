@@ -69,7 +69,7 @@ export async function writeChildren(
     .filter((group) => group.length > 0);
   if (groups.length === 0) return void search.note("The parent's batch gave no evidence to reflect on.");
 
-  const node = nodeInTurn(parent, iteration);
+  const node = nodeInTurn(search);
   const brief = { ...briefOf(search, parent, node), maxWords: settings.maxWords };
   const request = { reflector, node, brief, temperature: settings.temperature, maxTokens: settings.maxTokens };
   const attempt = (prompts: Prompts, group: readonly Observation[]) =>

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Example, inputText, targetText } from "../../examples/example.ts";
 import { isSuccess, type Metric } from "../../metrics/metric.ts";
-import type { Prompts } from "../../program/nodes.ts";
+import { outputName, type Prompts } from "../../program/nodes.ts";
 import type { Output } from "../../program/outcome.ts";
 import { fill } from "../../program/placeholders.ts";
 import type { Search } from "../optimizer.ts";
@@ -58,8 +58,8 @@ export function demonstratedInput(search: Pick<Search, "inputOf">, node: string,
 
 /** The node whose replies the targets stand for, if it has a prompt to put them in. */
 export function outputNode({ nodes }: Search): string | undefined {
-  const [name, { kind }] = Object.entries(nodes).at(-1)!;
-  return kind === "tunable" ? name : undefined;
+  const name = outputName(nodes);
+  return nodes[name].kind === "tunable" ? name : undefined;
 }
 
 /** Each example with its target for a reply; or nothing, where the target is absent or is no reply. */

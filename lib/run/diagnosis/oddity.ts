@@ -3,6 +3,8 @@ export interface Oddity {
   kind:
     | "unfilled"
     | "unsent"
+    | "unused"
+    | "own judge"
     | "over the cap"
     | "conflicts"
     | "unseen labels"

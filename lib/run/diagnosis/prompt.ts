@@ -9,7 +9,7 @@ import type { NodeInput } from "../../program/placeholders.ts";
 
 /** The parts of the prompts that go out unfilled, and the columns that do not go out at all. */
 export function promptOddities(setup: Setup): Oddity[] {
-  return [...unfilled(setup), ...unsent(setup)];
+  return setup.program.app ? [] : [...unfilled(setup), ...unsent(setup)];
 }
 
 function unfilled({ program: { nodes }, data: { train: [example] } }: Setup): Oddity[] {

@@ -33,7 +33,7 @@ export function replyOddities(outcomes: readonly Outcome[], examples: readonly E
       message: `${ofAll(cut)} ${cut.length === 1 ? "was" : "were"} cut off by the token limit, as in example ${
         cut[0].example
       }.`,
-      remedy: "Raise --max-tokens, or turn the model's reasoning down with --extra-body.",
+      remedy: "Raise or leave out --max-tokens, or give --thinking off.",
     },
     unscored.length > 0 && {
       kind: "unanswered",

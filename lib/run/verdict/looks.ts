@@ -28,12 +28,16 @@ export function nameOfLook({ prompts, seed, best }: Pick<TestRecord, "prompts" |
   return digest([prompts, scores(seed), scores(best)]).slice(0, 16);
 }
 
-/** Counts the looks of a journal, which the cache may not know of, and then a new one if it is named. Gives its number. */
+/**
+ * Counts the looks of a journal, which the cache may not know of, and then a new one if it is named. Gives its number,
+ * which is after the looks that were `inherited` from a run of a shorter test set.
+ */
 export function countLook(
   cache: ReplyCache,
   test: readonly Example[],
   earlier: readonly TestRecord[],
   name?: string,
+  inherited: number = 0,
 ): number {
   const rows = rowsOf(test);
   let number = 0;
@@ -45,7 +49,7 @@ export function countLook(
     const known = new Map(
       tallies.filter((tally) => isSameSet(rows, tally.rows)).flatMap(({ looks }) => Object.entries(looks)),
     );
-    number = own.looks[name] = known.get(name) || 1 + Math.max(0, ...known.values());
+    number = own.looks[name] = known.get(name) || 1 + Math.max(inherited, ...known.values());
     return tallies;
   });
   return number;
