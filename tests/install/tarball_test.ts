@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { ROOT } from "../support/cli.ts";
 import { DENO, RUNTIMES } from "../support/runtimes.ts";
 import * as tiny from "../support/tiny.ts";
+import { checkApplications } from "./applications.ts";
 import { installFolder } from "./folder.ts";
 import { checkMainJob } from "./main_job.ts";
 import { checkNotebook } from "./notebook.ts";
@@ -17,6 +18,7 @@ Deno.test("a project installs the tarball, with no install script", async (t) =>
   const project = await install(folder.path, ["--ignore-scripts", await tarball(folder.path)]);
   await checkMainJob(t, project);
   await checkNotebook(t, project);
+  await checkApplications(t, project);
 
   await t.step("each entry gives the same results on each runtime", async () => {
     const tour = ["tour.js", "script", fixture("tickets.xlsx"), fixture("tickets.parquet")];
