@@ -1,3 +1,4 @@
+import { isSuccess } from "../metrics/metric.ts";
 import { insistOnReply } from "../reflection/reflect.ts";
 import { defineOptimizer } from "./define.ts";
 import type { Iteration } from "./iteration.ts";
@@ -86,8 +87,13 @@ async function improve(
   parent: Runner,
   settings: JointSettings,
 ): Promise<Attempt[]> {
-  const answered = await answerBatch(search, search.best, unshown({ search, memo }), settings);
-  const adjusted = await adjustment({ search, memo, settings, answered });
+  const fresh = unshown({ search, memo });
+  const batch = await answerBatch(search, search.best, fresh, settings);
+  const adjusted = await adjustment({ search, memo, settings, answered: batch });
+  // Of a small training set, few rows are left unshown. A row can fail though it is shown, as when a tool is misused.
+  const shown = search.train.filter((example) => !fresh.includes(example));
+  const isBarren = batch.batch.every(isSuccess) && shown.length > 0;
+  const answered = isBarren ? await answerBatch(search, search.best, shown, settings) : batch;
   const rewrites = rewritesOf(search, memo, answered, settings).map(async (pending): Promise<Attempt> => {
     const redraft = await pending;
     const { kind, variant, group } = redraft;

@@ -105,6 +105,7 @@ Deno.test("promptfoo's plain assertions are honoured, and the others are refused
     ["starts-with:Dear", "Dear Al", "Oh Dear"],
     ["regex:^\\d+$", "42", "4 2"],
     ["is-json", '{"a":1}', "a"],
+    ["is-json", "12", "1, 2"],
     ["contains-json", 'So {"a":1}.', "{a}"],
     ["Note: plain", "Note: plain", "plain"],
   ];

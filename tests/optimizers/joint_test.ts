@@ -255,3 +255,18 @@ Deno.test("it is the default, under the quick preset on an embedded model", asyn
   ) => [optimizer.name, Object(optimizer.settings).children]);
   assert.deepEqual(found, [["joint", 4], ["joint", 1]]);
 });
+
+Deno.test("an example that fails though it is shown is evidence, once no other fails", async () => {
+  using folder = scratch();
+  const all = topicExamples(8, 90);
+  const data = { train: all.slice(0, 8), calibration: all.slice(8, 48), test: all.slice(48) };
+  let hard = "";
+  const model = scripted(({ messages: [{ content: prompt }, { content: input }] }) => {
+    const topic = input.match(/topic(\d+)/)[1];
+    if (!prompt.includes("today")) return "none";
+    hard ||= prompt.match(/topic(\d+) today/)[1];
+    return topic !== hard || prompt.includes(`topic${topic}=`) ? TEAMS[topic % 4] : "none";
+  });
+  const run = await (await topicRun(folder.path, { data, model })).finish();
+  assert.match(run.best.prompt, RegExp(`topic${hard}=`));
+});
