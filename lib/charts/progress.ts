@@ -69,7 +69,7 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
 }
 
 /** A gain and its interval, against zero. */
-export function intervalChart(gain: number, low: number, high: number): Html {
+export function intervalChart(gain: number, low: number, high: number, axis = "Held-out gain"): Html {
   const at = (value: number) => 100 * value;
   const domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
   const label = { x: at, text: points, fill: "currentColor", stroke: "#fff" };
@@ -77,7 +77,7 @@ export function intervalChart(gain: number, low: number, high: number): Html {
     width: 640,
     height: 110,
     marginBottom: 40,
-    x: { label: "Held-out gain (points)", labelAnchor: "center", labelArrow: false, domain, inset: 60, ticks: 8 },
+    x: { label: `${axis} (points)`, labelAnchor: "center", labelArrow: false, domain, inset: 60, ticks: 8 },
     marks: [
       Plot.ruleX([0], { strokeDasharray: "3 3" }),
       Plot.ruleY([0], { y: null, x1: at(low), x2: at(high), stroke: BLUE, strokeWidth: 3 } as Plot.RuleYOptions),

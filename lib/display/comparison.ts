@@ -63,7 +63,7 @@ export function comparisonView(result: SideBySide): View {
       ["Comparison ", badge(finding, tint)],
       line(sentence),
       noticeLines(notices),
-      low !== null && intervalChart(gain!, low, high!),
+      low !== null && intervalChart(gain!, low, high!, "Change"),
       table(SIDES, sides.slice(1)),
       rows.length > 0
         ? fold(tallyOf(result), table(["id", "input", "target", a.name, "", b.name, ""], rows))

@@ -6,11 +6,12 @@ import type { Outcome } from "../program/outcome.ts";
 import { Scorer } from "../program/scorer.ts";
 import { scorePair } from "../program/served.ts";
 import type { Task } from "../program/task.ts";
-import { copiedSpans } from "../reflection/copies.ts";
+import { copyFinder } from "../reflection/copies.ts";
 import { seeded } from "../statistics/random.ts";
 import { digest } from "../text/digest.ts";
 import { counted } from "../text/numbers.ts";
 import { checkOptions } from "../text/options.ts";
+import { wordsOf } from "../text/words.ts";
 import { type ComparedSide, Contender } from "./compare/contender.ts";
 import { checkMargin, type SideBySide, sideBySide } from "./compare/finding.ts";
 import { judgeNotices } from "./diagnosis/judge.ts";
@@ -108,14 +109,15 @@ function answer(sides: Contender[], examples: Example[], session: Session, isOne
   return isOneModel ? scorePair(scorer, [a, b], examples, { label }) : scorer.scoreInTurn([a, b], examples, label);
 }
 
+/** Rows from one template share some words. A prompt quotes a row if it has all of its input, or this many words. */
+const QUOTED = 20;
+
 function copiedNotice(name: string, { prompts }: Contender, examples: readonly Example[]): string[] {
-  const inputs = examples.map(({ id, input }) => ({ id, input }));
-  const copied = new Set(copiedSpans(Object.values(prompts).join("\n"), inputs).map(({ example }) => example));
-  if (copied.size === 0) return [];
-  return [
-    `The prompt of ${name} shares a passage with ${counted(copied.size, "example")} of these, such as example ${
-      [...copied][0]
-    }. ` +
-    "Compare on rows that no search has seen.",
-  ];
+  const find = copyFinder(examples.map(({ id, input }) => ({ id, input })));
+  const spans = find(Object.values(prompts).join("\n"))
+    .filter(({ source, from, to }) => to - from >= Math.min(QUOTED, wordsOf(source.text).length));
+  const ids = [...new Set(spans.map(({ source }) => source.example.id))];
+  if (ids.length === 0) return [];
+  const quoted = `${counted(ids.length, "example")}, such as example ${ids[0]}`;
+  return [`The prompt of ${name} quotes ${quoted}. Compare on rows that no search has seen.`];
 }

@@ -102,7 +102,10 @@ Deno.test("a run's best prompts are compared with their turns, and rows that the
     finding: "better",
     b: { score: 1 },
   });
-  assert.match((await compare({ ...options, examples: run.data.train })).notices.join(), /B shares a passage/);
+  assert.match((await compare({ ...options, examples: run.data.train })).notices.join(), /B quotes \d+ examples/);
+  const alike = ["bell", "lock"].map((id) => ({ id, input: `How long is the warranty on my ${id}?`, target: "red" }));
+  const b = { prompt: "Such as: How long is the warranty on my pump?" };
+  assert.deepEqual((await compare({ task: topicTask, model: scripted(() => "red"), examples: alike, b })).notices, []);
   await assert.rejects(compare({ ...options, examples, b: {} }), /two sides are the same/);
   await assert.rejects(compare({ ...options, examples, margin: 2 }), /such as 0.02/);
 });
