@@ -63,6 +63,7 @@ const options = {
   "reflector-price": text,
   "reflector-extra-body": text,
   "reflector-max-tokens": text,
+  "relay": text,
   "api-version": text,
   "concurrency": text,
   "embedded": text,
@@ -99,6 +100,7 @@ export const MODEL_FLAGS = [
   "reflector-price",
   "reflector-thinking",
   "reflector-extra-body",
+  "relay",
 ] as const;
 
 /** The caps. */

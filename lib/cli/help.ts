@@ -68,6 +68,8 @@ Model (the embedded one, unless --base-url or --model is given)
   --thinking HOW         off, on, low, medium or high: by default, the server's own choice
   --extra-body JSON      more fields for each request, such as '{"top_p":0.9}'
   --reflector NAME       another model, to rewrite prompts and to judge
+  --relay FOLDER         have a chat model be the reflector: its requests become files in FOLDER,
+                         and you save the replies beside them. --reflector then only names it
   --reflector-base-url URL
                          its own server, with REFLECTOR_API_KEY or else a key as above
   --reflector-price IN/OUT, --reflector-extra-body JSON

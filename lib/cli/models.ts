@@ -1,5 +1,5 @@
 import process from "node:process";
-import { embedded, endpoint, type Model, type Thinking } from "../mod.ts";
+import { embedded, endpoint, type Model, relay, type Thinking } from "../mod.ts";
 import { adopted } from "../models/adopt.ts";
 import type { Quantization } from "../models/embedded/quantize.ts";
 import { isModel, type ModelRecord } from "../models/model.ts";
@@ -25,6 +25,11 @@ export function modelsOf(flags: Flags, config: Config): { model: Model; reflecto
   if (given) refuse(flags, ["thinking"], onConfig);
   const model = given ?? make(flags.thinking);
 
+  if (flags.relay !== undefined) {
+    const served = ["reflector-base-url", "reflector-price", "reflector-extra-body", "reflector-thinking"] as const;
+    refuse(flags, [...served], (flag) => `${flag} cannot go with --relay, where the chat has its own settings`);
+    return { model, reflector: relay(flags.relay, { name: flags.reflector }) };
+  }
   const { reflector = name, "reflector-base-url": baseURL, "reflector-thinking": thinking } = flags;
   const own = { model: reflector, price: flags["reflector-price"] ?? price, thinking };
   const ownBody = flags["reflector-extra-body"];

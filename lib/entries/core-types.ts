@@ -88,3 +88,4 @@ export type { Verdict } from "../store/verdict.ts";
 export type { Arm, StudyCell, StudyOptions, Tags } from "../study/grid.ts";
 export type { StudyRecord, StudyRun } from "../study/record.ts";
 export type { Study, StudyEstimate } from "../study/study.ts";
+export type { RelayOptions } from "../models/relay.ts";

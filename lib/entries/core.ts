@@ -55,6 +55,7 @@ export { defineModel } from "../models/define.ts";
 export { endpoint } from "../models/endpoint.ts";
 export { CapReached } from "../models/meter.ts";
 export { ModelError } from "../models/model.ts";
+export { relay } from "../models/relay.ts";
 export { defineOptimizer } from "../optimizers/define.ts";
 export { program } from "../program/app.ts";
 export { retrievalWorkflow } from "../program/retrieving.ts";

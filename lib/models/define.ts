@@ -95,8 +95,15 @@ export function defineModel(definition: ModelDefinition): Model {
   return modelOf(definition, ({ maxTokens }) => maxTokens);
 }
 
-/** The same, with the limit that is tried first where the user has set none. */
-export function modelOf(definition: ModelDefinition, firstLimit: Sender["firstLimit"]): Model {
+/**
+ * The same, with the limit that is tried first where the user has set none. If it `isFree`, a request in flight is
+ * not waited for once the work has halted.
+ */
+export function modelOf(
+  definition: ModelDefinition,
+  firstLimit: Sender["firstLimit"],
+  { isFree }: { isFree?: boolean } = {},
+): Model {
   const { data, error } = definitionSchema.safeParse(definition, NEAREST);
   if (error) throw new TypeError(`Cannot define the model:\n${z.prettifyError(error)}`);
   const { name, identity = { name }, price, contextTokens, concurrency, deterministic } = data;
@@ -104,12 +111,14 @@ export function modelOf(definition: ModelDefinition, firstLimit: Sender["firstLi
     ...data,
     identity,
     firstLimit,
+    isFree,
     bound: (request) => definition.bound?.(request) ?? plainBound(request),
     send: ({ firstLimit: _, ...request }, { draw, signal, notify }) =>
       attempt(name, signal, () => definition.send(request, { draw, signal, notify })),
   });
 
-  function chat(request: ChatRequest, call: CallOptions = {}): Promise<Reply> {
+  function chat(request: ChatRequest, given: CallOptions = {}): Promise<Reply> {
+    const call = isFree ? { ...given, signal: AbortSignal.any([given.signal ?? [], given.halt ?? []].flat()) } : given;
     const isRepeatable = deterministic && !request.temperature;
     return managed(request, isRepeatable ? { ...call, draw: undefined, inOrder: false } : call);
   }

@@ -18,6 +18,8 @@ export class HandedOver<T> extends Error {
 export interface Limits extends RetryLimits {
   concurrency: number;
   price?: Price;
+  /** Nothing is billed for a request. */
+  isFree?: boolean;
 }
 
 /** The limits of a model that names none. */
@@ -68,7 +70,7 @@ export class Dispatcher {
   dispatch<T extends { usage: Usage }>(job: Job<T>, options: CallOptions): Promise<T> {
     options.onDispatch?.();
     // Only a reply can show that a server bills past the limit that it is sent. So under such a cap the first goes alone.
-    if (!this.#pace.hasReplied && options.meter?.capsUsage) this.#queue.concurrency = 1;
+    if (!this.#pace.hasReplied && options.meter?.capsUsage && !this.limits.isFree) this.#queue.concurrency = 1;
     const work = () => this.#persist(job, options);
     const fetch = () =>
       options.inOrder || job.isUrgent
