@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { markReadAnew } from "../examples/reading.ts";
 import { mathEquivalence } from "../metrics/math.ts";
 import { digest } from "../text/digest.ts";
 import { BOXED, type Loader } from "./benchmark.ts";
@@ -6,6 +7,10 @@ import { huggingFace } from "./files.ts";
 import { liveBenchMath } from "./graders/livebench.ts";
 
 const source = { url: huggingFace("livebench/math", "data/test-00000-of-00001.parquet"), copies: ["*/question.jsonl"] };
+
+/** Some questions end by asking for their letter five times over, which only LiveBench's own grader wants. */
+const FIVE_TIMES = /\s*[^.]*\bletter five times\b[^]*$/;
+
 const row = z.object({
   question_id: z.string(),
   task: z.string(),
@@ -26,10 +31,12 @@ export const liveBench: Loader = {
     const symbolic = variant === "equivalence";
     const examples = (await read(source, row))
       .filter((row) => symbolic ? row.task !== "olympiad" : variant === "all" || !row.livebench_removal_date)
-      .map(({ question_id: id, turns: [input], ground_truth: answer, subtask }) => {
-        const group = problemOf(input, subtask);
+      .map(({ question_id: id, turns: [question], ground_truth: answer, subtask }) => {
+        const group = problemOf(question, subtask);
+        const input = symbolic ? question.replace(FIVE_TIMES, "") : question;
         return { id, input, target: symbolic ? answer : { answer, subtask }, ...group && { group } };
       });
+    if (symbolic) markReadAnew(examples);
     const task = {
       description: "Solve a problem from a mathematics competition, or one in symbolic algebra or calculus.",
       prompt: "Solve the problem.",

@@ -8,6 +8,7 @@ import { withoutTurns } from "../program/turns.ts";
 import type { JsonAnswer } from "../reflection/inquire.ts";
 import { insistOnReply } from "../reflection/reflect.ts";
 import { sample } from "../statistics/random.ts";
+import { counted } from "../text/numbers.ts";
 import { wordCount } from "../text/words.ts";
 import { defineOptimizer } from "./define.ts";
 import { claimsOf } from "./gtbp/claims.ts";
@@ -151,6 +152,7 @@ async function improve(search: Iteration, settings: GtbpSettings): Promise<void>
   );
   const inferences = passages.flatMap(({ answers }) => answers);
   if (inferences.length > 0) insistOnReply(inferences);
+  reportLost(search, inferences);
   step.reflections.push(...inferences.map(({ record }) => record));
   step.targets = Object.fromEntries(passages.map(({ example, targets }) => [example.id, targets]));
 
@@ -184,6 +186,15 @@ async function improve(search: Iteration, settings: GtbpSettings): Promise<void>
     mostEdits: Math.max(0, ...made.map(({ made }) => made)),
     mostShare: Math.max(0, ...made.map(({ made, prompt }) => made / claimsOf(prompt).length)),
   };
+}
+
+/** A backward step with no usable reply leaves the nodes before it with nothing to learn from that example. */
+function reportLost(search: Iteration, inferences: readonly JsonAnswer<unknown>[]): void {
+  const lost = inferences.filter(({ value }) => value === undefined);
+  if (lost.length === 0) return;
+  const { failure } = lost[0].record;
+  search.note(`${lost.length} of ${counted(inferences.length, "backward step")} gave no target. ${failure}`);
+  search.notify("Some backward steps gave no target, so earlier nodes learn from fewer examples. Each step says why.");
 }
 
 /** The output's target is the right answer. Where an example has none, the metric's feedback says what was wanted. */

@@ -8,7 +8,7 @@ import { paretoFront } from "./parts/front.ts";
 import type { PresetOption } from "./parts/presets.ts";
 import { checkSettings } from "./parts/settings.ts";
 import { markOf, strategies, type Strategy, type StrategyName } from "./parts/strategies.ts";
-import { reaching } from "./parts/nodes.ts";
+import { hasFormerRules, reaching } from "./parts/nodes.ts";
 
 /** Settings of `paretoSearch()`. */
 export interface ParetoOptions extends Partial<ChildrenSettings>, PresetOption {
@@ -60,7 +60,7 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
   }
   const outcomes = step.evaluations[0]?.outcomes ?? [];
   const batch = observations(outcomes, examples);
-  const written = await writeChildren(search, { parent, outcomes, batch }, strategy, settings);
+  const written = await writeChildren(search, { parent, outcomes, batch }, strategy, settings, hasFormerRules(search));
   const winner = written && await strategy.select(written.children, written.selecting);
   await search.offer(winner?.candidate);
 }

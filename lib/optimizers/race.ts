@@ -76,7 +76,7 @@ async function iterate(search: Iteration, strategy: Strategy, settings: Children
   if (isBest && answered.batch.filter(isSuccess).length === search.train.length) {
     search.stop("The best prompt gets every training example right.");
   } else {
-    const written = await writeChildren(search, answered, strategy, settings);
+    const written = await writeChildren(search, answered, strategy, settings, true);
     const trials = await written?.selecting.trials(written.children) ?? [];
     const passed = trials.filter(({ passed, candidate }) => passed && !history.calibrations.has(candidate));
     step.accepted = [...new Set(passed.map(({ candidate }) => candidate))];

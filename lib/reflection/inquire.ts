@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isLostCall, type Message, type ModelError, type Reply } from "../models/model.ts";
+import { mended } from "./escapes.ts";
 import type { Case, Observation } from "./evidence.ts";
 import { open, type ReflectorRequest } from "./reflect.ts";
 import type { Reflection } from "./reflector.ts";
@@ -67,7 +68,7 @@ export function schemaOf(shape: z.ZodType): Record<string, unknown> {
 export function readJson<T>({ text, finish }: Reply, shape: z.ZodType<T>): { value?: T; failure?: string } {
   if (finish === "length") return { failure: "The reply was cut off by the token limit." };
   try {
-    return { value: shape.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))) };
+    return { value: shape.parse(JSON.parse(mended(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)))) };
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
     return { failure: `The reply was not JSON of the form asked for. ${reason}` };

@@ -10,7 +10,7 @@ const METHOD = "Set down the method that the cases point to: the steps in order,
 /** What the reflector is asked to do: the part of its message that a strategy chooses. */
 export const templates = {
   neutral: "Improve the instruction, so that the assistant does better on new inputs. Work out from the cases and " +
-    "their feedback what the task really wants, and turn that into plain rules. Keep what already works.",
+    "their feedback what the task really wants, and turn that into plain rules.",
   blind: "Improve the instruction, so that the assistant does better. You have no cases to go by, so think about " +
     "what this task needs and which mistakes are likely, and head them off. Say nothing that would fit just any task.",
   noKnowledge: `Improve the instruction. ${METHOD} Leave the subject matter out: take no fact, formula, definition, ` +
@@ -19,6 +19,9 @@ export const templates = {
     `Improve the instruction. ${METHOD} Put the subject matter in as well: spell out the facts, formulas, ` +
     "definitions and traps that the cases reveal, topic by topic, because the assistant will never see the cases.",
 };
+
+/** What the race sends in the neutral template's place, as did the Pareto search of version 0.1.0. */
+export const CAUTIOUS = `${templates.neutral} Keep what already works.`;
 
 /** The reminder for a reflector that left out the fence. */
 export const FENCE_REMINDER = "Send all of that text again, with no comment, between two lines of ```.";

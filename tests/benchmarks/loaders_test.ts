@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type BenchmarkOptions, loadBenchmark } from "../../lib/benchmarks/load.ts";
 import { type Benchmark, type BenchmarkName, evaluate, type Message } from "../../lib/mod.ts";
 import type { ChatRequest, Reply } from "../../lib/models/model.ts";
-import { calling, replying } from "../support/scripted.ts";
+import { calling, replying, scratch } from "../support/scripted.ts";
 import { offline, startMirror } from "./mirror.ts";
 
 async function load(name: BenchmarkName, options: BenchmarkOptions = {}): Promise<Benchmark> {
@@ -291,4 +291,18 @@ offline("a reply that was cut off scores 0 and says so, and counts at the greate
   assert.ok(outcome.kind === "scored");
   assert.deepEqual([outcome.score, outcome.display], [0, 1]);
   assert.match(outcome.feedback!, /cut off/);
+});
+
+offline("livebench-math asks for a letter five times only under the grader that wants it", async () => {
+  using folder = scratch();
+  const turns = ["Which is it? (A) 1.5 (B) 2. Guess if you must. Then write that letter five times. So F is FFFFF."];
+  const row = { question_id: "q", task: "math_comp", subtask: "amc", turns, ground_truth: "B" };
+  Deno.mkdirSync(`${folder.path}/livebench-math/math_comp`, { recursive: true });
+  Deno.writeTextFileSync(`${folder.path}/livebench-math/math_comp/question.jsonl`, JSON.stringify(row));
+  const asked = async (variant: string) =>
+    (await loadBenchmark("livebench-math", { from: folder.path, variant })).examples[0].input;
+  assert.deepEqual([await asked("all"), await asked("equivalence")], [
+    turns[0],
+    "Which is it? (A) 1.5 (B) 2. Guess if you must.",
+  ]);
 });

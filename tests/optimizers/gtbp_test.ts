@@ -231,13 +231,15 @@ Deno.test("a reflector that is down spends no iteration", async () => {
 Deno.test("a server is sent the schema of the reply, and one that refuses it is asked without", async () => {
   for (const refuses of [false, true]) {
     using folder = scratch();
-    await using server = serve((body) => refuses && body.response_format ? refusal(400) : reasoner(body));
+    await using server = serve((body) =>
+      refuses && body.response_format ? refusal(400) : body.messages[0].content === "Hello" ? "Hi" : reasoner(body)
+    );
     const run = await worldRun(folder.path, withFault(chain, "b"), "abc", { edits: 2 }, { reflector: server.model() });
     await run.step();
     assert.equal(run.best.prompts.second, chain.second.prompt);
     const { schema } = server.requests.find((body: any) => questionOf(body) === "update").response_format.json_schema;
     assert.equal(schema.properties.revisions.maxItems, 2);
-    assert.equal(server.requests.length, (refuses ? 2 : 1) * (2 * 15 + 3));
+    assert.equal(server.requests.length, refuses ? 2 * 33 + 1 : 33); // One greeting shows that it takes some requests.
   }
 });
 

@@ -6,7 +6,7 @@ import { builtIns } from "../fixtures/format1/builtins.ts";
 import { program, scriptedNetwork } from "../fixtures/format1/program.ts";
 import { ROOT } from "../support/cli.ts";
 import { journalOf, scratch } from "../support/scripted.ts";
-import { lasting } from "../support/stored.ts";
+import { begin, lasting } from "../support/stored.ts";
 
 const STORED = `${ROOT}/tests/fixtures/format1/stored`;
 const RUNS = globSync("**/journal.jsonl", { cwd: STORED }).map((file) => file.replace("/journal.jsonl", ""));
@@ -45,6 +45,7 @@ Deno.test("format 1: finished work reopens with no request, and goes on as if it
   await program(old.path);
   assert.deepEqual(network.requests, []);
   for (const name of RUNS) assert.equal(journalOf(`${old.path}/${name}`), journalOf(`${STORED}/${name}`));
+  begin(STORED, fresh.path);
   const [resumed, unbroken] = [await program(old.path, 1), await program(fresh.path, 1)];
   assert.deepEqual(resumed.runs.slice(0, 3).map((run) => run.iterations), [3, 3, 3]);
   resumed.runs.forEach((run, i) => assertHolds(unbroken.runs[i].steps, run.steps, run.folder));
@@ -53,6 +54,7 @@ Deno.test("format 1: finished work reopens with no request, and goes on as if it
 Deno.test("format 1: the cache alone replays all the work, so its keys and the names of draws stand", async () => {
   using folder = scratch(), network = scriptedNetwork();
   copyFileSync(`${STORED}/replies.sqlite`, `${folder.path}/replies.sqlite`);
+  begin(STORED, folder.path);
   const { rewriting } = await program(folder.path);
   assert.deepEqual(network.requests, []);
   for (const name of RUNS) {

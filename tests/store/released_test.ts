@@ -5,7 +5,7 @@ import { loadRun } from "reflectory";
 import { program, scriptedNetwork } from "../fixtures/released/program.ts";
 import { ROOT } from "../support/cli.ts";
 import { journalOf, scratch } from "../support/scripted.ts";
-import { lasting } from "../support/stored.ts";
+import { begin, lasting } from "../support/stored.ts";
 
 const STORED = `${ROOT}/tests/fixtures/released/stored`;
 const RUNS = globSync("**/journal.jsonl", { cwd: STORED }).map((file) => file.replace("/journal.jsonl", ""));
@@ -31,6 +31,7 @@ Deno.test("b336e6f: a run of each optimizer, a study and an experiment reopen wi
 Deno.test("b336e6f: each search goes on as if it had never stopped", async () => {
   using old = scratch(), fresh = scratch(), _ = network();
   cpSync(STORED, old.path, { recursive: true });
+  begin(STORED, fresh.path);
   const [resumed, unbroken] = [await program(old.path, 1), await program(fresh.path, 1)];
   const searches = Object.values(resumed.runs).filter((run) => run.iterations === 2);
   assert.equal(searches.length, 20);
@@ -38,12 +39,13 @@ Deno.test("b336e6f: each search goes on as if it had never stopped", async () =>
   for (const [name, run] of Object.entries(resumed.runs)) assert.deepEqual(run.steps, unbroken.runs[name].steps, name);
 });
 
-Deno.test("b336e6f: its cache alone gives the same files again", async () => {
+Deno.test("b336e6f: from their first lines, its cache alone gives the same files again", async () => {
   using folder = scratch(), server = network();
   copyFileSync(`${STORED}/replies.sqlite`, `${folder.path}/replies.sqlite`);
+  begin(STORED, folder.path);
   const { rewriting } = await program(folder.path);
   assert.deepEqual(server.requests, []);
-  const parsed = (text: string) => text.replace('"rules":2,', "").trim().split("\n").map(lasting);
+  const parsed = (text: string) => text.trim().split("\n").map(lasting);
   for (const file of [...RUNS.map((name) => `${name}/journal.jsonl`), "runs/pruned/ablations.jsonl"]) {
     assert.deepEqual(parsed(read(`${folder.path}/${file}`)), parsed(read(`${STORED}/${file}`)), file);
   }

@@ -7,7 +7,8 @@ import { observations } from "../../reflection/evidence.ts";
 import { open, type Rewrite } from "../../reflection/reflect.ts";
 import type { Reflection } from "../../reflection/reflector.ts";
 import type { Search } from "../optimizer.ts";
-import { atNode } from "../parts/nodes.ts";
+import { isPrivate } from "../parts/demonstrations.ts";
+import { atNode, hasFormerRules } from "../parts/nodes.ts";
 import type { ReflectorSettings } from "../parts/settings.ts";
 import { DIAGNOSIS, flareMessages, type Situation } from "./message.ts";
 import { readDiagnosed } from "./reply.ts";
@@ -20,7 +21,7 @@ import { restored } from "../../reflection/restore.ts";
 export async function diagnose(
   search: Search,
   { threshold, temperature, maxTokens, maxWords }: ReflectorSettings & { threshold: number },
-  standing: Omit<Situation, "references" | "marks" | "inWorkflow">,
+  standing: Omit<Situation, "references" | "rulesOnly" | "marks" | "inWorkflow">,
   outcomes: readonly Outcome[],
 ): Promise<Rewrite> {
   const { reflector, iteration, train, calibration, nodes } = search;
@@ -29,7 +30,14 @@ export async function diagnose(
   const marks = new Map(
     seen.map(({ example: { id, target }, score }) => [id, { correct: score >= threshold - TOLERANCE, score, target }]),
   );
-  const situation = { ...standing, maxWords, marks, references: train, inWorkflow: Object.keys(nodes).length > 1 };
+  const situation = {
+    ...standing,
+    maxWords,
+    marks,
+    references: train,
+    rulesOnly: isPrivate(nodes) || hasFormerRules(search),
+    inWorkflow: Object.keys(nodes).length > 1,
+  };
   // If evidence must be cut, an example that passes the threshold counts as a success, and goes first.
   const evidence = seen.map((one) => marks.get(one.example.id)!.correct ? { ...one, score: 1 } : one);
   const record: Reflection = { purpose: "rewrite", node, evidence: [], messages: [] };

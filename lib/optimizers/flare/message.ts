@@ -7,6 +7,12 @@ import { fenced, field } from "../../reflection/templates.ts";
 /** How the reflector's reply begins. */
 export const DIAGNOSIS = "Diagnosis:";
 
+const REFERENCES = "First come the references: inputs with their right answers, which show what the task wants. " +
+  "Then come the best instruction so far, its replies in validation, and any recent attempts to better it.";
+const REMEDIES = ". Aim each change at a cause that you found, with a rule, or with a few of the references as " +
+  "worked examples, or both.";
+const RULES = ", so give it general rules.";
+
 /** What is known of a validation example besides its texts, which may have been shortened. */
 export interface Mark {
   correct: boolean;
@@ -21,6 +27,8 @@ export interface Situation extends Brief {
   node: string;
   inWorkflow: boolean;
   references: readonly Example[];
+  /** Whether the prompt is to hold rules alone, as it must for private data. */
+  rulesOnly: boolean;
   /** The best prompt's validation score. */
   score: number;
   marks: ReadonlyMap<string, Mark>;
@@ -48,6 +56,7 @@ export function flareMessages(situation: Situation, cases: readonly Case[]): Mes
   });
   const paragraphs = [
     lines("You improve the instruction of an assistant.", { Task: description, Objective: objective }),
+    ...situation.rulesOnly ? [] : [REFERENCES],
     ...references.map(({ input, target }, i) =>
       lines(`Reference ${i + 1}`, { Input: inputText(input), [expected]: targetText(target) })
     ),
@@ -59,7 +68,7 @@ export function flareMessages(situation: Situation, cases: readonly Case[]): Mes
     ),
     [
       `Work out what causes the wrong replies, and write a better instruction${step(node)}.`,
-      "The assistant will see only that instruction and a new input, so give it general rules.",
+      `The assistant will see only that instruction and a new input${situation.rulesOnly ? RULES : REMEDIES}`,
       placeholders.length > 0 && `Keep ${placeholderList(situation)}, and add no placeholder.`,
       ...otherConstraints(situation),
       "Reply in this form:",

@@ -15,8 +15,15 @@ export interface NodeBrief extends ProgramNode {
   maxWords?: number;
 }
 
-const CLAIM = "A claim is one short sentence that tells the step what to do. It must help on new inputs, so it " +
-  "gives a general rule, and copies no name or wording from a case.";
+/** What a claim is. Only under a cap on words must it be short, as version 0.1.0 always asked. */
+function claimIs({ maxWords, former }: NodeBrief): string {
+  const form = maxWords || former
+    ? "one short sentence that tells the step what to do"
+    : "one piece of guidance for the step, on one line, with as many conditions, steps and checks as it needs";
+  const cap = maxWords ? ` The whole prompt may have at most ${maxWords} words.` : "";
+  return `A claim is ${form}. It must help on new inputs, so it gives a general rule, and copies no name or wording ` +
+    `from a case.${cap}`;
+}
 
 /** What each node before the output attends to at first. They are dealt out in turn. */
 const ANGLES = [
@@ -29,12 +36,15 @@ const ANGLES = [
 /** Asks for a node's first claims, from examples. `place` gives each node its own angle. */
 export function claimsFromCases(subject: NodeBrief, count: number, place: number, cases: readonly Case[]): Message[] {
   const angle = subject.isOutput ? "how to reach the answer, and what form it takes" : ANGLES[place % ANGLES.length];
+  const common = subject.former
+    ? ""
+    : " (their patterns, the reasoning that they take, and the answers that they want)";
   return [user(
     ...about(subject),
     ...cases.map(({ input, feedback }, i) =>
       `Case ${i + 1}\n${field("Input", input)}\n${field("Final answer", feedback)}`
     ),
-    `Find what the cases have in common, and write the step a new prompt. Dwell on ${angle}.`,
+    `Find what the cases have in common${common}, and write the step a new prompt. Dwell on ${angle}.`,
     ...askForClaims(subject, count),
   )];
 }
@@ -51,7 +61,7 @@ export function claimsFromPrompts(subject: NodeBrief, count: number, prompts: re
 
 function askForClaims(subject: NodeBrief, count: number): string[] {
   return [
-    `The prompt is a list of ${count} claims. ${CLAIM}${cap(subject)}`,
+    `The prompt is a list of ${count} claims. ${claimIs(subject)}`,
     ...languageDemand({ prompt: subject.prompt! }),
     'Reply in JSON: {"claims": ["…"]}',
   ];
@@ -96,7 +106,7 @@ export function revision(subject: NodeBrief, { add, revisions }: EditBudget, cas
   const demands = [
     revisions > 0 && `Rewrite at most ${revisions} of the claims: those that would help most.`,
     add && "Add one new claim, on something that the others miss.",
-    CLAIM + cap(subject),
+    claimIs(subject),
     kept && `The prompt must keep ${kept}.`,
     ...otherConstraints(brief),
   ];
@@ -131,8 +141,4 @@ function about({ name, task, isOutput, kind, description, prompt, template }: No
     ...prompt ? [`Its prompt:\n${fenced(prompt)}`] : [],
     ...template ? [`Its input always comes in this frame:\n${fenced(template)}`] : [],
   ];
-}
-
-function cap({ maxWords }: NodeBrief): string {
-  return maxWords ? ` The whole prompt may have at most ${maxWords} words.` : "";
 }

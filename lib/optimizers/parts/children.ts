@@ -3,7 +3,7 @@ import type { Prompts } from "../../program/nodes.ts";
 import type { Scores } from "../../program/outcome.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import { choose, insistOnReply, rewrite } from "../../reflection/reflect.ts";
-import { addedRules, templates, wholePrompt } from "../../reflection/templates.ts";
+import { addedRules, CAUTIOUS, templates, wholePrompt } from "../../reflection/templates.ts";
 import { compare } from "../history.ts";
 import type { Iteration } from "../iteration.ts";
 import type { ParentBatch } from "./batch.ts";
@@ -61,6 +61,7 @@ export async function writeChildren(
   { parent, outcomes, batch }: ParentBatch,
   strategy: Strategy,
   settings: ChildrenSettings,
+  isCautious: boolean,
 ): Promise<{ children: ChildOption[]; selecting: SelectionContext } | undefined> {
   const { iteration, step, random, metric, reflector } = search;
   const { evidence } = strategy;
@@ -79,11 +80,12 @@ export async function writeChildren(
   const written = await search.all(groups.map(async (group, i) => {
     const blind = strategy.blind?.(iteration, (iteration - 1) * settings.children + i + 1);
     const template = blind ? templates.blind : strategy.template;
+    const neutral = settings.addRules ? addedRules : wholePrompt(isCautious ? CAUTIOUS : template);
     const { prompt, ...rest } = await rewrite({
       ...request,
       evidence: blind ? [] : atNode(search, node, group, outcomes),
       labels: ["rewrite", iteration, i],
-    }, settings.addRules && template === templates.neutral ? addedRules : wholePrompt(template));
+    }, template === templates.neutral ? neutral : wholePrompt(template));
     const prompts = prompt === undefined ? undefined : { ...parent.prompts, [node]: prompt };
     return { ...rest, group, prompts, scores: prompts && eager ? await attempt(prompts, group) : undefined };
   }));

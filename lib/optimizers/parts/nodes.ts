@@ -95,3 +95,8 @@ function inApp(node: string, observations: readonly Observation[], outcomes: rea
     return { ...seen, story: outcome && storyOf(node, outcome) || undefined };
   });
 }
+
+/** Whether version 0.1.0 began the run, which then goes on with that version's messages. */
+export function hasFormerRules({ nodes }: Pick<Search, "nodes">): boolean {
+  return Object.values(nodes).some(({ former }) => former);
+}

@@ -1,6 +1,6 @@
 import { TOLERANCE } from "../../metrics/metric.ts";
 import { balanced, type Evidence, failures, natural, type Observation } from "../../reflection/evidence.ts";
-import { templates } from "../../reflection/templates.ts";
+import { CAUTIOUS, templates } from "../../reflection/templates.ts";
 import { codeOf, pin } from "../../text/code.ts";
 import type { Candidate, Trial } from "../step.ts";
 import { RELEASED } from "./released.ts";
@@ -111,5 +111,6 @@ export function strategyOf(strategy: StrategyName | Strategy): Strategy {
 /** What tells a user's own strategy from another of its name, when a run is reopened. */
 export function markOf(strategy: Strategy): string | undefined {
   const { name, evidence, blind, template, select } = strategy;
-  return strategy === strategies[name as StrategyName] ? undefined : codeOf([evidence, blind, template, select]);
+  if (strategy === strategies[name as StrategyName]) return undefined;
+  return codeOf([evidence, blind, template === neutral ? CAUTIOUS : template, select]); // As format 1 has it.
 }
