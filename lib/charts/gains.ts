@@ -127,7 +127,6 @@ export function gainChart(results: ColumnTable, caption: Caption = {}): Figure {
     panel: row.task,
     key: row.changed ? undefined : KEPT,
   }));
-  const runs = counted(rows.length, "run");
-  const note = `Each interval is for one run alone. Holm's adjustment allows for there being ${runs}.`;
+  const note = "Each interval is for one run alone. Holm's adjustment allows for all the runs of the study.";
   return intervalPanels(rows, "Test gain (points)", { title, source, note });
 }

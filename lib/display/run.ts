@@ -102,7 +102,10 @@ export function cash(dollars: number): string {
 }
 
 /** What a run will take. */
-export function estimateView({ iterations, calls, tokens, dollars, warnings }: Estimate): View {
+export function estimateView(
+  { iterations = 0, calls, tokens, dollars, warnings }: Omit<Estimate, "iterations"> & Partial<Estimate>,
+  work: string = `${counted(iterations, "iteration")} and the test`,
+): View {
   const span = ({ least, most }: EstimateRange, write = (n: number) => n.toLocaleString("en")) =>
     least === most ? write(least) : `${write(least)} to ${write(most)}`;
   const money = !dollars
@@ -111,9 +114,7 @@ export function estimateView({ iterations, calls, tokens, dollars, warnings }: E
     ? `, and about ${span(dollars, cash)}`
     : ", at no charge";
   const rough = (n: number) => n.toLocaleString("en", { maximumSignificantDigits: 2 });
-  const text = `${counted(iterations, "iteration")} and the test will take ${span(calls)} calls, with about ${
-    span(tokens, rough)
-  } tokens${money}.`;
+  const text = `${work} will take ${span(calls)} calls, with about ${span(tokens, rough)} tokens${money}.`;
   return {
     text: [text, ...warnings.map((warning) => `Warning: ${warning}`)].join("\n"),
     html: card("Estimate", line(text), warnings.map((warning) => line(badge("warning", "bad"), ` ${warning}`))),

@@ -9,6 +9,7 @@ export {
   violinChart,
 } from "../papers/answer-free/charts.ts";
 export type { Condition } from "../papers/answer-free/conditions.ts";
+export type { RewritingEstimate } from "../papers/answer-free/estimate.ts";
 export type { Fate, Filter } from "../papers/answer-free/filter.ts";
 export type { Answered, Finding, Findings, Rewriting } from "../papers/answer-free/findings.ts";
 export type { RewritingOptions } from "../papers/answer-free/options.ts";
@@ -20,7 +21,7 @@ export {
   type RewriterSettings,
   type RewrittenQuestion,
 } from "../papers/answer-free/rewrite-question.ts";
-export { loadRewriting, runRewriting } from "../papers/answer-free/run.ts";
+export { estimateRewriting, loadRewriting, runRewriting } from "../papers/answer-free/run.ts";
 export type { Ratings, Review, Rewritten, StageFailed } from "../papers/answer-free/stages.ts";
 export { contrastMeans, contrastTable, fateTable, leakTable } from "../papers/answer-free/tables.ts";
 export { authorship } from "../papers/answer-free/views.ts";
@@ -30,6 +31,7 @@ export { deltaTable, leadTable, sweepTable } from "../papers/flare/tables.ts";
 export { convergenceChart } from "../papers/gtbp/convergence-chart.ts";
 export { convergenceTable } from "../papers/gtbp/convergence.ts";
 export { groupChart } from "../papers/gtbp/figures.ts";
+export { type GroupTables, groupTables } from "../papers/gtbp/groups.ts";
 export { type GtbpPaper, gtbpPaper } from "../papers/gtbp/paper.ts";
 export { published } from "../papers/published.ts";
 export { radarChart, rankChart } from "../papers/reflector/charts.ts";

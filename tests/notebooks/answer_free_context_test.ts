@@ -36,7 +36,8 @@ Deno.test("the rewriting paper's full protocol completes against a scripted serv
   });
   const settings = { REFLECTORY_SIZE: "paper", REFLECTORY_DATA: source.store, REFLECTORY_ANSWERING: "one,two" };
   await execute(NOTEBOOK, { ...servedBy(server.url, runs.path), ...settings });
-  const rows: any[] = contrastTable(await loadRewriting(join(runs.path, "answer-free-context/paper"))).objects();
+  const rows: any[] = contrastTable(await loadRewriting(join(runs.path, "answer-free-context/paper/scripted")))
+    .objects();
   assert.equal(rows.length, 7 * 2 * 2 * 10);
   const judged = rows.filter(({ contrast, dataset }) => contrast === "rewrite vs original" && dataset !== "fermi");
   assert.ok(judged.every(({ gain, alignment }) => gain === 100 && alignment !== null));

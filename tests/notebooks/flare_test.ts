@@ -57,13 +57,14 @@ function script({ messages, tools, response_format }: any) {
 }
 
 /** Runs the notebook live, and gives the results of its three studies. */
-async function live(size: string): Promise<any[][]> {
+async function live(size: string, cap = "1000000"): Promise<any[][]> {
   using folder = scratch();
   await using server = serve(script);
   writeData(folder.path);
   await execute(NOTEBOOK, {
     ...servedBy(server.url, folder.path),
     REFLECTORY_SIZE: size,
+    REFLECTORY_MAX_CALLS: cap,
     REFLECTORY_DATA: folder.path,
   });
   const studies = ["sweep", "tools", "retrieval"].map((name) =>
@@ -96,4 +97,8 @@ Deno.test("the paper's protocol completes on a server, with its full budgets and
   assert.deepEqual([tools, retrieval].map((rows) => [flare(rows, "baseline"), flare(rows, "score")]), [[[0], [100]], [[
     0,
   ], [100]]]);
+});
+
+Deno.test("no study starts whose estimate is over the cap", async () => {
+  await assert.rejects(live("small", "100"), /This study may take \d+ calls/);
 });

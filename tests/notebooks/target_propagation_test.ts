@@ -2,7 +2,7 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { convergenceTable, costTable, loadRun, loadStudy } from "reflectory";
+import { convergenceTable, costTable, groupTables, loadRun, loadStudy } from "reflectory";
 import { ROOT } from "../support/cli.ts";
 import { assertAsSaved, checkCells, execute, servedBy } from "../support/notebook.ts";
 import { fence, scratch, serve } from "../support/scripted.ts";
@@ -102,6 +102,9 @@ Deno.test("the paper's protocol completes against a scripted server", async () =
     assert.deepEqual(study.runs.slice(3).map(({ run }) => run.steps[15].measures!.claims), [2 * 13, 3 * 13, 5 * 13]);
     assert.deepEqual([costs.numRows(), costs.get("lowerIsBetter")], [6, task === "SubPOP"]);
   }
+  const { groups, wins } = groupTables(await loadStudy(join(runs, "SubPOP")), "GTBP, K = 2");
+  assert.deepEqual([groups.numRows(), groups.get("group"), wins.numRows()], [6, "Northeast", 5]);
+  assert.ok(Math.abs(groups.get("distance") - (0.7 - 0.6)) < 1e-9);
   const iterates = convergenceTable(await loadRun(join(runs, "figure-4")));
   assert.deepEqual([iterates.numRows(), iterates.get("budget", 59), iterates.get("rankMatch", 59)], [60, 1, 1]);
 });

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { from } from "arquero";
+import { escape, from } from "arquero";
 import { parseHTML } from "linkedom";
 import { gainChart, heatmapChart, radarChart, rankChart, rankTable, reflectorPaper, transferChart } from "reflectory";
 import { stylesOf } from "../../lib/charts/styles.ts";
+import { sample, seeded } from "../../lib/statistics/random.ts";
 import { browsing, launch } from "../support/browser.ts";
 import { finished, ROOT, start } from "../support/cli.ts";
 import { assertLegible } from "../support/figures.ts";
@@ -113,4 +114,24 @@ Deno.test("a figure refuses another format, and a chart the wrong table", async 
   await assert.rejects(rankChart(ranks).save(join(folder.path, "a.pdf")), /\.svg or \.png/);
   assert.ok(!existsSync(join(folder.path, "a.pdf")));
   assert.throws(() => radarChart(paper.results), /needs a column "gainRank"/);
+});
+
+Deno.test("any subset of the paper's rows stays in its picture, and on one scale", browsing, async () => {
+  await using browser = await launch();
+  const page = await browser.newPage();
+  const random = seeded("subsets"), names = ranks.array("optimizer") as string[];
+  for (const size of [1, 2, 3, 3, 5, 8]) {
+    const some = sample(names, size, random), isIn = escape((row: any) => some.includes(row.optimizer));
+    const results = paper.results.filter(isIn), again = rankTable(results, paper.rounds);
+    assert.ok([...again.array("parentRank")].every((rank) => rank >= 1 && rank <= size));
+    const figures = [ranks.filter(isIn), again].flatMap((table) => [radarChart(table), rankChart(table)]);
+    for (const [i, { svg }] of [...figures, gainChart(results)].entries()) {
+      await assertLegible(page, svg, `chart ${i} of ${some}`);
+      const strays = await page.evaluate(`[...document.querySelectorAll('[aria-label="dot"] > *')].filter((mark) => {
+        const [own, frame] = [mark, document.querySelector("svg")].map((one) => one.getBoundingClientRect());
+        return own.left < frame.left || own.right > frame.right || own.top < frame.top || own.bottom > frame.bottom;
+      }).length`);
+      assert.equal(strays, 0, `chart ${i} of ${some}`);
+    }
+  }
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CapReached, contrastTable, fateTable, judge, leakTable, loadRewriting } from "reflectory";
+import { CapReached, contrastTable, estimateRewriting, fateTable, judge, leakTable, loadRewriting } from "reflectory";
 import { findingView } from "../../lib/papers/answer-free/views.ts";
 import { tangoInterval } from "../../lib/statistics/intervals.ts";
 import { near } from "../support/near.ts";
@@ -49,7 +49,7 @@ Deno.test("each condition shows just its own texts, and the rewriter only the an
     models: [model],
     rewriter,
   });
-  assert.deepEqual(model.requests.map(({ messages }) => messages[1].content.replace(/\n\nBe brief\.$/, "")), [
+  assert.deepEqual(model.requests.map(({ messages }) => messages[1].content.replace(/\n\nBe brief\.[^]*/, "")), [
     "What does it grind (1)?",
     "Mill 1 is old. It grinds grain1.\n\nWhat does it grind (1)?",
     "Mill 1 is old.\n\nWhat does it grind (1)?",
@@ -57,14 +57,8 @@ Deno.test("each condition shows just its own texts, and the rewriter only the an
     "Mill 1 is old.\n\nWhat does Mill 1 grind?",
     "Mill 1 is old.\n\nWhat does it grind (1)?",
   ]);
-  assert.deepEqual(model.requests.map(({ messages }) => messages[0].content === quiz.prompt), [
-    true,
-    true,
-    true,
-    true,
-    true,
-    false,
-  ]);
+  assert.ok(model.requests.every(({ messages }) => messages[0].content === quiz.prompt));
+  assert.match(model.requests.at(-1).messages[1].content, /Be brief\.\n\nFirst rewrite[^]*"answer" alone[^]*\}$/);
   assert.deepEqual(Object.values(scores.scripted), [0, 1, 0, 1, 1, 0]);
   assert.doesNotMatch(textOf(rewriter.requests.find((request) => stageOf(request) === "Rewrite")), /grain/);
 });
@@ -182,4 +176,61 @@ Deno.test("a bad experiment is refused by name, before anything is written", asy
   await refused({ filter: { similarity: 50 } }, /similarity/);
   await refused({ budget: { call: 5 } }, /call/);
   assert.ok(!existsSync(place));
+});
+
+Deno.test("each stage has its own model, reasons first, and is told the method; an unchanged rewrite is counted", async () => {
+  using folder = scratch();
+  const same = {
+    Rewrite: (request: any) =>
+      numberOf(request) < 3 ? { question: `${tagged(request, "question").toUpperCase()}!` } : {},
+  };
+  const [remover, rewriter, judge] = ["a", "b", "c"].map((name) => ({
+    ...scripted((request) => staff(request, same)),
+    name,
+  }));
+  const model = scripted(answerer);
+  const task = { ...quiz, prompt: "Answer the question. If a context comes with it, rely on that." };
+  const options = { datasets: { mills: { task, examples: mills() } }, remover, rewriter, judge, models: [model] };
+  const found = await toyRewriting(folder.path, options);
+  const stages = [remover, rewriter, judge].map(({ requests }) => [...new Set(requests.map(stageOf))].sort().join());
+  assert.deepEqual([stages, found.remover], [["Edit", "Rewrite", "Compare,Rate"], "a"]);
+  for (const { requests: [{ format }] } of [remover, rewriter, judge]) {
+    assert.equal(format.schema.required[0], "analysis");
+  }
+  assert.match(
+    textOf(rewriter.requests[0]),
+    /filling in the background.*stating its assumptions.*as long as that takes/,
+  );
+  assert.ok(model.requests.every((request) => !/rely on/.test(textOf(request))));
+  assert.equal(rows(fateTable(found))[0].unchanged, 3);
+
+  const { calls, dollars, warnings } = estimateRewriting({ ...options, budget: { calls: 100 } });
+  assert.deepEqual([calls, dollars, warnings.length], [{ least: 60, most: 132 }, null, 1]);
+  assert.equal(found.spent.calls, calls.most);
+});
+
+Deno.test("another experiment's folder is refused, and findings that would be lost are kept", async () => {
+  using folder = scratch();
+  const own = join(folder.path, "own"), copy = join(folder.path, "copy");
+  const first = await toyRewriting(own);
+  await first.save(copy);
+  const others = mills().map(({ input, ...rest }) => ({
+    ...rest,
+    input: { ...input, question: `${input.question}?` },
+  }));
+  await assert.rejects(
+    toyRewriting(own, { datasets: { mills: { task: quiz, examples: others } } }),
+    /on other questions/,
+  );
+  await assert.rejects(
+    toyRewriting(own, { rewriter: { ...scripted(staff), name: "b" } }),
+    /whose rewriter is scripted/,
+  );
+  await assert.rejects(toyRewriting(copy), /holds a saved experiment/);
+  assert.deepEqual((await loadRewriting(own)).questions, first.questions);
+
+  const both = await toyRewriting(own, { modes: BOTH });
+  assert.ok(!existsSync(join(own, "earlier-1")));
+  await toyRewriting(own);
+  assert.deepEqual((await loadRewriting(join(own, "earlier-1"))).questions, both.questions);
 });

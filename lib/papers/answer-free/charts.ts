@@ -10,6 +10,7 @@ import {
   domainWithZero,
   type Figure,
   figure,
+  HALO,
   keysFor,
   type LegendKey,
   type Panel,
@@ -17,7 +18,8 @@ import {
   widest,
 } from "../../charts/figure.ts";
 import { intervalPanels, type IntervalRow } from "../../charts/intervals.ts";
-import { counted, points } from "../../text/numbers.ts";
+import { points } from "../../text/numbers.ts";
+import { datasetName } from "./paper.ts";
 import { agreement, type Contrast } from "./tables.ts";
 
 /** Which contrasts a chart draws. */
@@ -35,7 +37,8 @@ function chosen<Row extends Contrast>(
   const known = distinct(rows, "contrast");
   const unknown = contrasts?.find((name) => !known.includes(name));
   if (unknown) throw new RangeError(`The table has no contrast "${unknown}": it has ${known.join(", ")}`);
-  return (contrasts ?? known).flatMap((name) => rows.filter(({ contrast }) => contrast === name));
+  return (contrasts ?? known).flatMap((name) => rows.filter(({ contrast }) => contrast === name))
+    .map((row) => ({ ...row, dataset: datasetName(row.dataset) }));
 }
 
 /** The rows of each panel, by its title. */
@@ -64,18 +67,33 @@ function dots(
   );
 }
 
+function namedDots(rows: readonly Contrast[], named: readonly string[]): Plot.Markish {
+  const place = { x: "baseline", y: "score" };
+  const own = rows.filter(({ model }) => named.includes(model));
+  return [
+    Plot.dot(rows, { ...place, r: 4, fill: "#777", fillOpacity: 0.5 }),
+    Plot.dot(own, { ...place, r: 5, fill: COLORS[0] }),
+    Plot.text(own, { ...place, ...HALO, text: "model", dy: -13, fontWeight: "bold" }),
+  ];
+}
+
 const SQUARE = { width: 390, height: 380, marginLeft: 56, marginRight: 16, marginTop: 8, marginBottom: 44 };
 
-/** Each model and dataset as a point against the line of no change: the paper's Figures 2 and 4. */
+/**
+ * Each model and dataset as a point against the line of no change: the paper's Figures 2 and 4. With `named`, those
+ * models' points are labelled, and the others are grey.
+ */
 export function identityChart(
   table: ColumnTable,
-  options: Choice = {},
+  options: Choice & { named?: readonly string[] } = {},
 ): Figure {
-  checkCaption("identityChart()", options, ["contrasts"]);
-  const { contrasts = ["rewrite vs original"], source, title = "Accuracy under two conditions" } = options;
+  checkCaption("identityChart()", options, ["contrasts", "named"]);
+  const { contrasts = ["rewrite vs original"], named, source, title = "Accuracy under two conditions" } = options;
   const rows = chosen(table, contrasts, "baseline", "score");
   const by = distinct(rows, "dataset").length > 1 ? "dataset" : "model";
-  const legend = keysFor(distinct(rows, by));
+  const unknown = named?.find((name) => !rows.some(({ model }) => model === name));
+  if (unknown) throw new RangeError(`The table has no model "${unknown}"`);
+  const legend = named ? [] : keysFor(distinct(rows, by));
   const top = Math.min(100, 10 * Math.ceil(Math.max(...rows.flatMap((row) => [row.baseline, row.score])) / 10 + 0.1));
   const axis = { ...CENTRED, domain: [0, top], grid: true, ticks: 5, inset: 6 };
   const groups = facets(rows);
@@ -89,7 +107,7 @@ export function identityChart(
       y: { ...axis, label: `${first} (%)` },
       marks: [
         Plot.line([[0, 0], [top, top]], { strokeDasharray: "6 4", strokeWidth: 1 }),
-        dots(own, legend, by, "baseline", "score"),
+        named ? namedDots(own, named) : dots(own, legend, by, "baseline", "score"),
       ],
     };
   });
@@ -107,6 +125,15 @@ function outline(values: readonly number[]): [number, number][] {
   return places.map((x, i) => [x, heights[i] / Math.max(...heights)]);
 }
 
+/** Each condition's scores once, under its own name, with the baselines first. The last contrast to have one gives it. */
+function asConditions(rows: readonly Contrast[]): Contrast[] {
+  const side = (i: number, column: "baseline" | "score") =>
+    rows.map((row) => ({ ...row, contrast: row.contrast.split(" vs ")[i], score: row[column] }));
+  const keyOf = ({ contrast, rewriter, mode, model, dataset }: Contrast) =>
+    JSON.stringify([contrast, rewriter, mode, model, dataset]);
+  return [...new Map([...side(1, "baseline"), ...side(0, "score")].map((row) => [keyOf(row), row])).values()];
+}
+
 /** The spread of the differences, or of the scores, for each dataset, model or contrast: the paper's violins. */
 export function violinChart(
   table: ColumnTable,
@@ -120,7 +147,8 @@ export function violinChart(
     source,
     title = `Spread by ${by}`,
   } = options;
-  const rows = chosen(table, contrasts, by, column);
+  const given = chosen(table, contrasts, by, column);
+  const rows = by === "contrast" && column === "score" ? asConditions(given) : given;
   const names = distinct(rows, by);
   const groups = facets(rows, by !== "contrast");
   const domain = domainWithZero(rows.map((row) => row[column]));
@@ -158,7 +186,11 @@ export function violinChart(
         domain,
         grid: true,
         ticks: 6,
-        label: column === "gain" ? "Difference (points)" : "The first condition's score (%)",
+        label: column === "gain"
+          ? "Difference (points)"
+          : by === "contrast"
+          ? "Score (%)"
+          : "The first condition's score (%)",
       },
       y: {
         domain: [names.length - 0.5, -0.5],
@@ -225,10 +257,8 @@ export function contrastChart(
   const rows = chosen<Contrast & IntervalRow>(table, contrasts, "low", "high", "holm")
     .map((row) => ({ ...row, name: `${row.contrast}, ${row.dataset}`, panel: `${row.model}, ${row.mode}` }))
     .toSorted((a, b) => a.panel.localeCompare(b.panel, "en"));
-  const note =
-    `Each interval is for one comparison alone, and is missing if the answers vary too little. Holm's adjustment allows for there being ${
-      counted(table.numRows(), "comparison")
-    }.`;
+  const note = "Each interval is for one comparison alone, and is missing if the answers vary too little. " +
+    "Holm's adjustment allows for all the comparisons of the experiment.";
   return intervalPanels(rows, "Difference (points)", {
     title,
     source,

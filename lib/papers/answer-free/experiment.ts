@@ -5,13 +5,17 @@ import type { Session } from "../../models/session.ts";
 import { isScored, outputText } from "../../program/outcome.ts";
 import { Scorer, setUpScoring } from "../../program/scorer.ts";
 import type { Task } from "../../program/task.ts";
+import { wordsOf } from "../../text/words.ts";
 import { type Condition, CONDITIONS, posed, type Texts } from "./conditions.ts";
 import type { Finding } from "./findings.ts";
+import { FORMER_ASKS } from "./former.ts";
 import type { RewritingSetup } from "./options.ts";
 import { type Mode, prepare, questionOf } from "./prepare.ts";
 import type { Rewriters } from "./stages.ts";
+import { ASKS } from "./templates.ts";
 
-type Work = RewritingSetup & { session: Session };
+/** A `former` experiment is one that version 0.1.0 began. */
+type Work = RewritingSetup & { session: Session; former: boolean };
 
 /** The questions of one dataset in one mode. */
 interface Batch {
@@ -32,13 +36,14 @@ export async function experiment(work: Work): Promise<Finding[]> {
 }
 
 async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batch> {
-  const { session, seed, rewriter, judge, temperature, maxTokens, filter } = work;
+  const { session, seed, remover, rewriter, judge, temperature, maxTokens, filter, former } = work;
   const { task, examples } = work.datasets[dataset];
   const label = `${dataset}, ${mode}`;
   const asking = (model: Model): Rewriters["judge"] => ({
     ask: (request, role) => session.ask(model, request, `${seed}/${role}`),
   });
-  const rewriters = { rewriter: asking(rewriter), judge: asking(judge), temperature, maxTokens };
+  const cast = { remover: asking(remover), rewriter: asking(rewriter), judge: asking(judge) };
+  const rewriters = { ...cast, asks: former ? FORMER_ASKS : ASKS, temperature, maxTokens };
   const places = new Map(clusters(examples).flatMap((members, i) => members.map((example) => [example, i])));
   const progress = { label: `Rewriting ${label}`, done: 0, total: examples.length };
   const outages: ModelError[] = [];
@@ -49,15 +54,18 @@ async function rewriteAll(work: Work, dataset: string, mode: Mode): Promise<Batc
     if (failure?.cause?.kind === "outage") outages.push(failure.cause);
     session.report({ ...progress, done: ++progress.done });
     const texts = { ...question, answerFree, rewritten, failure: failure?.message, replies: {} };
-    return {
-      example,
-      finding: { dataset, mode, id: example.id, cluster: places.get(example)!, ...rest, scores: {}, texts },
-    };
+    const change = rewritten && !former && { unchanged: wording(rewritten.question) === wording(question.question) };
+    const cluster = places.get(example)!;
+    return { example, finding: { dataset, mode, id: example.id, cluster, ...rest, ...change, scores: {}, texts } };
   }));
   if (2 * outages.length > examples.length) {
     throw new ModelError("fatal", `The server seems to be down. Run again to resume. ${outages[0].message}`);
   }
   return { task, label, questions };
+}
+
+function wording(text: string): string {
+  return wordsOf(text).map(({ word }) => word).join(" ");
 }
 
 function keptIn({ questions }: Batch): { example: Example; finding: Finding; texts: Texts }[] {
@@ -68,14 +76,14 @@ function keptIn({ questions }: Batch): { example: Example; finding: Finding; tex
 }
 
 async function answerAll(
-  { session, seed, judge }: Work,
+  { session, seed, judge, former }: Work,
   model: Model,
   batch: Batch,
 ): Promise<void> {
   const kept = keptIn(batch);
   if (kept.length === 0) return;
   for (const condition of Object.keys(CONDITIONS) as Condition[]) {
-    const { task, examples } = posed(condition, batch.task, kept);
+    const { task, examples } = posed(condition, batch.task, kept, former);
     const setup = setUpScoring({ task, model, reflector: judge, seed }, examples);
     const pass = { label: `${model.name} on ${batch.label}, ${condition}`, draw: ["answer"] };
     const { outcomes } = await new Scorer(setup, session).score(setup.program.seed, examples, pass);

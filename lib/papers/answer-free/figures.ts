@@ -17,8 +17,17 @@ export async function afcFigures(findings: Findings): Promise<Record<string, Fig
     "rewrite+afc vs original+afc",
     "single-call vs original+afc",
   ];
+  const like = (figure: number) => ({
+    source,
+    contrasts: ["rewrite vs original"],
+    title: `Like Figure ${figure}, but from the points of Figure 4, which are other data`,
+  });
   return {
-    "paper-headline": identityChart(headline, { source, title: "Humanity's Last Exam, rewritten by gpt-oss-20b" }),
+    "paper-headline": identityChart(headline, {
+      source,
+      named: ["gpt-5-mini"],
+      title: "Humanity's Last Exam, rewritten by gpt-oss-20b",
+    }),
     "paper-scores": violinChart(theirs.filter("d.model === 'gpt-oss-120b'"), {
       source,
       contrasts,
@@ -27,6 +36,8 @@ export async function afcFigures(findings: Findings): Promise<Record<string, Fig
       title: "Scores of gpt-oss-120b",
     }),
     "paper-identity": identityChart(theirs, { source, contrasts }),
+    "paper-gain-by-model": violinChart(theirs.filter(BROAD), { ...like(10), by: "model" }),
+    "paper-gain-by-dataset": violinChart(theirs.filter(BROAD), like(11)),
     "paper-by-model": violinChart(theirs.filter(BROAD), { source, by: "model" }),
     "paper-by-dataset": violinChart(theirs.filter(BROAD), { source }),
     "paper-alignment": alignmentChart(theirs, { source }),

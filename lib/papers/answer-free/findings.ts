@@ -21,6 +21,8 @@ export interface Finding {
   /** Questions that are not independent, such as those on one passage, share this number. */
   cluster: number;
   fate: Fate;
+  /** Whether the rewrite has just the words of the original. Version 0.1.0 did not say. */
+  unchanged?: boolean;
   review?: Review;
   leaks: Prepared["leaks"];
   /** The rewrite's cosine similarity to the answer-free context, less the original's. */
@@ -34,6 +36,8 @@ export interface Finding {
 /** All that a rewriting experiment found. */
 export interface Findings {
   rewriter: string;
+  /** It is named only if it is not the rewriter. */
+  remover?: string;
   judge: string;
   embedder?: string;
   models: string[];
@@ -41,13 +45,15 @@ export interface Findings {
   questions: Finding[];
 }
 
-const FILE = "rewriting.json";
+/** The file that holds them. */
+export const FILE = "rewriting.json";
 const text = z.string();
 const leak = z.boolean().nullable();
 const answered = <T>(value: z.ZodType<T>) => z.record(text, z.partialRecord(z.enum(Object.keys(CONDITIONS)), value));
 const schema = z.object({
   format: z.literal(1),
   rewriter: text,
+  remover: text.optional(),
   judge: text,
   embedder: text.optional(),
   models: z.array(text),
@@ -58,6 +64,7 @@ const schema = z.object({
     id: text,
     cluster: z.int(),
     fate: z.enum(FATES),
+    unchanged: z.boolean().optional(),
     review: reviewSchema.optional(),
     leaks: z.object({ context: leak, answerFree: leak, rewrite: leak }),
     alignment: z.number().optional(),

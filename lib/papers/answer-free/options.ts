@@ -16,6 +16,8 @@ export interface RewritingOptions extends RewriterSettings, Pick<RunOptions, "se
   /** Each example's input has a `question` and a `context` that answers it. The task asks and grades in every condition. */
   datasets: Readonly<Record<string, { task: Task; examples: readonly Example[] }>>;
   rewriter: AnyModel;
+  /** The model that takes the answer out of each context: by default, the rewriter. */
+  remover?: AnyModel;
   /** The model that reviews rewrites, and that a grader asks: by default, the rewriter. */
   judge?: AnyModel;
   /** The models that answer. They are all given the same rewrites. */
@@ -37,6 +39,7 @@ const optionsSchema = z.strictObject({
   )
     .refine((datasets) => Object.keys(datasets).length > 0, "must name a dataset"),
   rewriter: anyModel,
+  remover: anyModel.optional(),
   judge: anyModel.optional(),
   models: z.array(anyModel).min(1)
     .refine((models) => new Set(models.map(({ name }) => name)).size === models.length, "must have different names"),
@@ -50,7 +53,7 @@ const optionsSchema = z.strictObject({
 });
 
 /** The options, checked and complete. */
-export type RewritingSetup = z.infer<typeof optionsSchema> & { judge: Model };
+export type RewritingSetup = z.infer<typeof optionsSchema> & Record<"remover" | "judge", Model>;
 
 /** Checks the options, and each dataset, before anything is spent. */
 export function checkRewriting(options: RewritingOptions): RewritingSetup {
@@ -67,5 +70,5 @@ export function checkRewriting(options: RewritingOptions): RewritingSetup {
       throw new TypeError(`Cannot use the dataset ${name}. ${(cause as Error).message}`, { cause });
     }
   }
-  return { ...data, judge: data.judge ?? data.rewriter };
+  return { ...data, remover: data.remover ?? data.rewriter, judge: data.judge ?? data.rewriter };
 }

@@ -15,6 +15,30 @@ export interface AfcPaper {
   headline: ColumnTable;
 }
 
+/** The authors' legends have these ids, which the tables keep. */
+const DATASETS = new Map(Object.entries({
+  "ai_plan": "AI Action Plan",
+  "ai_plan_yb": "AI Action Plan (YourBench)",
+  "arXiv_2502_17521v1": "arXiv 2502.17521",
+  "arXiv_2502_17521v1_yb": "arXiv 2502.17521 (YourBench)",
+  "flashrag_2wikimultihopqa": "2WikiMultiHopQA",
+  "flashrag_boolq": "BoolQ",
+  "flashrag_fermi": "FermiQA",
+  "flashrag_hotpotqa": "HotpotQA",
+  "flashrag_msmarcoqa": "MS MARCO",
+  "flashrag_musique": "MuSiQue",
+  "hle": "Humanity's Last Exam",
+  "mrqa_NaturalQuestionsShort": "Natural Questions",
+  "mrqa_TriviaQA_web": "TriviaQA (MRQA, web)",
+  "squadv2": "SQuAD 2.0",
+  "triva_qa": "TriviaQA",
+}));
+
+/** What a chart calls a dataset. */
+export function datasetName(id: string): string {
+  return DATASETS.get(id) ?? id;
+}
+
 type Point =
   & Record<"figure" | "rewriter" | "model" | "dataset" | "condition", string>
   & Record<"accuracy" | "cosine_similarity_change", number>;

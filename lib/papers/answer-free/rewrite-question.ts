@@ -4,6 +4,7 @@ import { type AnyModel, type CallOptions, modelSchema } from "../../models/model
 import { NEAREST } from "../../text/options.ts";
 import { type Fate, fateOf, type Filter, filterSchema } from "./filter.ts";
 import { type Review, review, rewrite, type Rewriters, StageFailed } from "./stages.ts";
+import { ASKS } from "./templates.ts";
 
 /** How questions are rewritten. */
 export interface RewriterSettings {
@@ -71,7 +72,7 @@ export async function rewriteQuestion(
   const asking = (model: AnyModel): Rewriters["judge"] => ({
     ask: (request) => adopted(model).chat(request, { signal }),
   });
-  const rewriters = { rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
+  const rewriters = { asks: ASKS, rewriter: asking(model), judge: asking(judge || model), temperature, maxTokens };
   let written;
   try {
     written = await rewrite(rewriters, question, background);

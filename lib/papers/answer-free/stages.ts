@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { DEFAULT_MAX_TOKENS, type ModelError } from "../../models/model.ts";
-import { inquire } from "../../reflection/inquire.ts";
+import { askJson } from "../../reflection/inquire.ts";
 import { type Reflector, withOwnLimits } from "../../reflection/reflector.ts";
-import { comparison, rating, removal, rewriting } from "./templates.ts";
+import { user } from "../../reflection/templates.ts";
+import { type Asks, comparison, rating, removal, rewriting } from "./templates.ts";
 
 /** Who does the work, and how they are asked. */
 export interface Rewriters {
+  asks: Asks;
+  /** It takes the answer out of a passage: by default, the rewriter. */
+  remover?: Reflector;
   rewriter: Reflector;
   judge: Reflector;
-  /** The rewriter's. The judge's is 0. */
+  /** The remover's and the rewriter's. The judge's is 0. */
   temperature: number;
   maxTokens?: number;
 }
@@ -53,21 +57,29 @@ export const reviewSchema: z.ZodType<Review> = z.object({
   ...checks,
 });
 
+/** A reply is asked to open with its analysis, but is not refused for lacking one. */
 async function ask<T>(
   rewriters: Rewriters,
-  role: "rewriter" | "judge",
+  role: "remover" | "rewriter" | "judge",
   question: string[],
-  shape: z.ZodType<T>,
+  shape: z.ZodType<T> & Pick<z.ZodObject, "shape">,
+  analysis = rewriters.asks.analysis,
 ): Promise<T> {
+  const reflector = rewriters[role] ?? rewriters.rewriter;
   const temperature = role === "judge" ? 0 : rewriters.temperature;
   const asking = {
-    reflector: rewriters.maxTokens ? rewriters[role] : withOwnLimits(rewriters[role]),
+    reflector: rewriters.maxTokens ? reflector : withOwnLimits(reflector),
     node: role,
     temperature,
     maxTokens: rewriters.maxTokens ?? DEFAULT_MAX_TOKENS,
-    labels: [role],
+    labels: [role === "judge" ? role : "rewriter"],
   };
-  const { value, record, lost } = await inquire(asking, "review", question, shape);
+  const { value, record, lost } = await askJson(asking, {
+    purpose: "review",
+    write: () => [user(...question)],
+    wanted: analysis ? z.object({ analysis: z.string(), ...shape.shape }) : shape,
+    accepted: shape,
+  });
   if (value === undefined) throw new StageFailed(`The ${role} failed. ${record.failure}`, { cause: lost });
   return value;
 }
@@ -79,14 +91,14 @@ export async function removeAnswer(
   passage: string,
   gold?: string,
 ): Promise<string> {
-  return (await ask(rewriters, "rewriter", removal(question, passage, gold), z.object({ passage: z.string().trim() })))
-    .passage;
+  const shape = z.object({ passage: z.string().trim() });
+  return (await ask(rewriters, "remover", removal(rewriters.asks, question, passage, gold), shape)).passage;
 }
 
 /** A clearer question. */
 export function rewrite(rewriters: Rewriters, question: string, background: string, gold?: string): Promise<Rewritten> {
   const shape = z.object({ question: text, answer: z.string(), explanation: z.string() });
-  return ask(rewriters, "rewriter", rewriting(question, background, gold), shape);
+  return ask(rewriters, "rewriter", rewriting(rewriters.asks, question, background, gold), shape);
 }
 
 /** Has the judge rate both questions against the same passage, and compare them. */
@@ -100,9 +112,13 @@ export async function review(
   const likeness = gold === undefined
     ? z.object({ questionSimilarity: grade, ...checks })
     : z.object({ questionSimilarity: grade, answerSimilarity: grade, ...checks });
-  return {
-    original: await ask(rewriters, "judge", rating(question, passage, gold), ratings),
-    rewrite: await ask(rewriters, "judge", rating(rewritten.question, passage, gold), ratings),
-    ...await ask(rewriters, "judge", comparison(question, rewritten, passage, gold), likeness),
-  };
+  const rate = (asked: string) => ask(rewriters, "judge", rating(rewriters.asks, asked, passage, gold), ratings);
+  const replies = [
+    rate(question),
+    rate(rewritten.question),
+    ask(rewriters, "judge", comparison(question, rewritten, passage, gold), likeness, false),
+  ] as const;
+  await Promise.allSettled(replies); // Of several failures, the one that is told must not depend on timing.
+  const [original, rewrite, compared] = await Promise.all(replies);
+  return { original, rewrite, ...compared };
 }

@@ -119,7 +119,7 @@ export function agreement(points: Contrast[]): { bothRose: number; r: number | n
   return { bothRose, r: correlation(from(points), "gain", "alignment") };
 }
 
-/** For each dataset and mode, what became of the rewrites, and the judge's mean ratings before and after. */
+/** For each dataset and mode, what became of the rewrites, the changes in their ratings, and how many changed nothing. */
 export function fateTable({ questions }: Findings): ColumnTable {
   return from(
     batchesOf(questions).map((batch) => {
@@ -132,7 +132,10 @@ export function fateTable({ questions }: Findings): ColumnTable {
         name,
         reviews.filter((review) => review[name]).length,
       ]);
-      return { dataset, mode, questions: batch.length, ...Object.fromEntries([...fates, ...checks, ...changes]) };
+      const known = batch.filter(({ unchanged }) => unchanged !== undefined);
+      const unchanged = known.length > 0 ? known.filter(({ unchanged }) => unchanged).length : null;
+      const counts = Object.fromEntries([...fates, ...checks, ...changes]);
+      return { dataset, mode, questions: batch.length, ...counts, unchanged };
     }),
   );
 }

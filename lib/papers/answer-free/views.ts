@@ -16,9 +16,12 @@ export function authorship({ questions, models, rewriter }: Findings): string {
 
 /** An experiment: its models, and what became of its rewrites. */
 export function findingsView(findings: Findings): View {
-  const fates = fateTable(findings).select("dataset", "mode", "questions", "kept", "failed", "dissimilar", "givesAway");
+  const { judge, remover, questions } = findings;
+  const counted = questions.some(({ unchanged }) => unchanged !== undefined) ? ["unchanged"] : [];
+  const fates = fateTable(findings).select("dataset", "mode", "questions", Object.keys(FATES), counted);
+  const parts = `${remover ? `Answers were removed by ${remover}. ` : ""}Rewrites were reviewed by ${judge}.`;
   const text = authorship(findings);
-  return { text, html: card(text, line(`Rewrites were reviewed by ${findings.judge}.`), tableView(fates).html) };
+  return { text, html: card(text, line(parts), tableView(fates).html) };
 }
 
 const FATES: Record<Fate, string> = {

@@ -2,7 +2,7 @@ import type { ModelNode } from "../../program/nodes.ts";
 import type { Task } from "../../program/task.ts";
 import { workflow } from "../../program/workflow.ts";
 import { checkOptions } from "../../text/options.ts";
-import { AIMS } from "./templates.ts";
+import { AIMS } from "./former.ts";
 
 /** Settings of `rewriteThenAnswer()`. */
 export interface RewriteThenAnswerOptions {

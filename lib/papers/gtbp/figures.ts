@@ -1,13 +1,24 @@
 import * as Plot from "@observablehq/plot";
 import { costTable } from "../../analysis/costs.ts";
 import { distinct, rowsOf } from "../../analysis/rows.ts";
+import { type Caption, checkCaption } from "../../charts/caption.ts";
 import { costChart } from "../../charts/costs.ts";
-import { CENTRED, COLORS, type Figure, figure, type LegendKey, type Panel, widest } from "../../charts/figure.ts";
+import {
+  CENTRED,
+  COLORS,
+  type Figure,
+  figure,
+  keysFor,
+  type LegendKey,
+  type Panel,
+  widest,
+} from "../../charts/figure.ts";
 import { provenance } from "../../display/study.ts";
 import type { StudyRecord } from "../../study/record.ts";
 import { convergenceChart } from "./convergence-chart.ts";
 import { convergenceTable } from "./convergence.ts";
-import { type GroupDistance, type GtbpPaper, gtbpPaper } from "./paper.ts";
+import type { GroupDistance, GroupTables } from "./groups.ts";
+import { gtbpPaper } from "./paper.ts";
 
 const VARIANTS = [
   { label: "Base", color: "#555555", symbol: "diamond", hollow: true },
@@ -15,14 +26,21 @@ const VARIANTS = [
   { label: "GTBP", color: COLORS[0], symbol: "circle" },
 ] as const satisfies LegendKey[];
 
-/** The GTBP paper's Table 4: its own model's distance in each group of SubPOP, and every model's mean. */
-export function groupChart({ groups, averages }: GtbpPaper): Figure {
+/** The GTBP paper's Table 4, or `groupTables()`: GTBP's model's distance in each group, and every model's mean. */
+export function groupChart(tables: GroupTables, caption: Caption = {}): Figure {
+  checkCaption("groupChart()", caption);
+  const { groups, averages } = tables;
+  const published = "source" in tables ? "Published numbers of the GTBP paper" : undefined;
+  const { source = published, title = "SubPOP: distance from each group's real answers" } = caption;
   const all = rowsOf<GroupDistance>(groups);
-  const { model } = all.find(({ variant }) => variant === "GTBP")!;
+  const { model } = all.find(({ variant }) => variant === "GTBP") ?? all[0];
   const own = all.filter((row) => row.model === model).map((row) => ({
     ...row,
     name: `${row.attribute}: ${row.group}`,
   }));
+  const variants = distinct(own, "variant");
+  const isPapers = variants.every((name) => VARIANTS.some(({ label }) => label === name));
+  const legend = isPapers ? VARIANTS.filter(({ label }) => variants.includes(label)) : keysFor(variants);
   const means = rowsOf<GroupDistance>(averages).map((row) => ({ ...row, name: `${row.model}, ${row.variant}` }))
     .sort((a, b) => a.distance - b.distance);
   const place = { x: "distance", y: "name" };
@@ -44,7 +62,7 @@ export function groupChart({ groups, averages }: GtbpPaper): Figure {
   return figure([
     panel(`${model}, by group`, distinct(own, "name"), 250, [
       Plot.gridY(),
-      VARIANTS.map(({ label, color, symbol, hollow }: LegendKey) =>
+      legend.map(({ label, color, symbol, hollow }: LegendKey) =>
         Plot.dot(own.filter(({ variant }) => variant === label), {
           ...place,
           r: 4,
@@ -59,10 +77,10 @@ export function groupChart({ groups, averages }: GtbpPaper): Figure {
       Plot.text(means, { ...place, text: ({ distance }) => distance.toFixed(3), dx: 4, textAnchor: "start" }),
     ]),
   ], {
-    title: "SubPOP: distance from each group's real answers",
-    source: "Published numbers of the GTBP paper",
+    title,
+    source,
     note: "Lower is better. The left axis does not start at zero.",
-    legend: VARIANTS,
+    legend,
   });
 }
 

@@ -1,30 +1,14 @@
 import { type ColumnTable, from } from "arquero";
-import { mean } from "simple-statistics";
 import type { CostRow } from "../../analysis/costs.ts";
-import { mcNemar } from "../../statistics/significance.ts";
 import { published } from "../published.ts";
+import { type GroupDistance, type GroupTables, tablesOf } from "./groups.ts";
 
 /** The numbers of "Graph-based Target Back-Propagation for Context Adaptation in Multi-LLM Agentic Systems". */
-export interface GtbpPaper {
+export interface GtbpPaper extends GroupTables {
   /** Whose numbers they are, for a chart. */
   source: string;
   /** Tables 1 to 3, like `costTable()`. The paper gives no training cost for the baselines. */
   costs: ColumnTable;
-  /** Table 4: SubPOP's distance for each group, model and variant. */
-  groups: ColumnTable;
-  /** The mean of each column of Table 4, over its 22 groups. */
-  averages: ColumnTable;
-  /** In how many groups GTBP is nearer than GEPA, and than the plain model, with the sign test's p-value. */
-  wins: ColumnTable;
-}
-
-/** A row of Table 4. */
-export interface GroupDistance {
-  attribute: string;
-  group: string;
-  model: string;
-  variant: string;
-  distance: number;
 }
 
 type Printed =
@@ -58,25 +42,9 @@ export async function gtbpPaper(): Promise<GtbpPaper> {
   const groups = subpop.map(({ attribute, group, model, variant, wasserstein_distance: distance }): GroupDistance => {
     return { attribute, group, model, variant, distance };
   });
-  const columns = [...Map.groupBy(groups, ({ model, variant }) => `${model} ${variant}`).values()];
-  const ours = columns.find(([{ variant }]) => variant === "GTBP")!;
-  const rivals = columns.filter((column) => column !== ours && column[0].model === ours[0].model);
   return {
     source: "Published numbers of the GTBP paper, for GPT-4.1-mini",
     costs: from(costs),
-    groups: from(groups),
-    averages: from(
-      columns.map((rows) => ({
-        model: rows[0].model,
-        variant: rows[0].variant,
-        distance: mean(rows.map(({ distance }) => distance)),
-      })),
-    ),
-    wins: from(rivals.map((rows) => {
-      const leads = rows.map(({ distance }, i) => distance - ours[i].distance);
-      const better = leads.filter((lead) => lead > 0).length;
-      const worse = leads.filter((lead) => lead < 0).length;
-      return { against: rows[0].variant, better, worse, p: mcNemar(better, worse) };
-    })),
+    ...tablesOf(groups, "GTBP"),
   };
 }

@@ -15,6 +15,11 @@ function ranksIn(table: ColumnTable, measures: readonly Measure[]): RankRow[] {
   return rows;
 }
 
+/** The end of an axis. A few rows of a larger table keep their ranks in that. */
+function worstOf(rows: readonly RankRow[], measures: readonly Measure[]): number {
+  return Math.ceil(Math.max(2, rows.length, ...rows.flatMap((row) => measures.map((measure) => row[measure]! - 1e-9))));
+}
+
 const AXES = [
   { measure: "gainRank", name: "Test gain", dy: -22 },
   { measure: "gapRank", name: "Calibration gap", dy: 26 },
@@ -31,7 +36,7 @@ export function radarChart(ranks: ColumnTable, caption: Caption = {}): Figure {
   const rows = ranksIn(ranks, AXES.map(({ measure }) => measure));
   const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
   const lowest = Math.min(...rows.flatMap((row) => AXES.map(({ measure }) => row[measure]!)));
-  const worst = Math.max(2, rows.length);
+  const worst = worstOf(rows, AXES.map(({ measure }) => measure));
   const best = worst >= 9 && lowest >= 2.5 ? 2.5 : 1;
   const width = 680;
   const radius = 290;
@@ -93,6 +98,7 @@ export function rankChart(ranks: ColumnTable, caption: Caption = {}): Figure {
   const rows = ranksIn(ranks, PANELS.map(([measure]) => measure));
   const styleOf = stylesOf(rows.map(({ optimizer }) => optimizer));
   const marginLeft = 12 + widest(rows.map(({ optimizer }) => styleOf(optimizer).label));
+  const worst = worstOf(rows, PANELS.map(([measure]) => measure));
   const panels = PANELS.map(([measure, title]): Panel => {
     const sorted = rows.toSorted((a, b) => Number((a[measure]! - b[measure]!).toFixed(9)));
     const place = { x: measure, y: "optimizer" };
@@ -105,10 +111,10 @@ export function rankChart(ranks: ColumnTable, caption: Caption = {}): Figure {
       marginTop: 4,
       marginBottom: 42,
       x: {
-        domain: [1, Math.max(2, rows.length)],
+        domain: [1, worst],
         label: "Mean rank (1 is best)",
         ...CENTRED,
-        ticks: Math.min(8, rows.length - 1),
+        ticks: Math.min(8, worst - 1),
         tickFormat: "d",
         insetLeft: 8,
       },

@@ -49,13 +49,25 @@ export function roundsTable(results: ColumnTable): ColumnTable {
   }));
 }
 
+/** Ranks among more optimizers are on another scale. Of those, only the order of the means can be kept. */
+function among(optimizers: readonly string[], all: readonly RankRow[]): readonly RankRow[] {
+  const rows = all.filter(({ optimizer }) => optimizers.includes(optimizer));
+  if (rows.length === all.length) return all;
+  const [parent, best] = (["parentRank", "bestRank"] as const).map((measure) => {
+    const means = rows.map((row) => row[measure]);
+    return means.includes(null) ? means : ranks(means as number[]);
+  });
+  return rows.map((row, i) => ({ ...row, parentRank: parent[i], bestRank: best[i] }));
+}
+
 /**
  * Each optimizer's `RankRow`. Seeds are averaged first, ties share their ranks, and a task counts only if every
- * optimizer has a result on it. `rounds` is for results that lack the counts, as the paper's do.
+ * optimizer has a result on it. `rounds` is for results that lack the counts, as the paper's do. If it has
+ * further optimizers, those of `results` are ranked by their means in it.
  */
 export function rankTable(results: ColumnTable, rounds: ColumnTable = roundsTable(results)): ColumnTable {
   const { optimizers } = gridOf(results, "score");
-  const given = rowsOf<RankRow>(rounds, "optimizer", "parentRank", "bestRank");
+  const given = among(optimizers, rowsOf<RankRow>(rounds, "optimizer", "parentRank", "bestRank"));
   const [score, gain, gap] = ["score", "gain", "gap"]
     .map((column) => meanRanks(gridOf(results, column), column === "gap" ? "lowest" : "highest"));
   return from(optimizers.map((optimizer, i): RankRow => {
