@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { parseHTML } from "linkedom";
 import { exactMatch, exportRun, headToHead, loadRun, workflow } from "reflectory";
-import { Retry } from "../../lib/models/dispatcher.ts";
+import { Retry } from "../../lib/models/retry.ts";
 import { ModelError } from "../../lib/models/model.ts";
 import { seeded } from "../../lib/statistics/random.ts";
 import { sentencesOf } from "../../lib/text/sentences.ts";

@@ -55,7 +55,7 @@ Deno.test("the command's two switches are apart, and a model that sets neither k
     const { options: { model, reflector = model } } = await jobOf(
       readFlags(["--base-url", "http://127.0.0.1:1/v1", ...args]),
     );
-    return [model, reflector].map((one) => adopted(one).identity).map((one) =>
+    return [model, reflector].map((one) => adopted(one!).identity).map((one) =>
       "thinking" in one ? one.thinking : "unset"
     );
   };

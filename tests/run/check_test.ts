@@ -42,7 +42,7 @@ Deno.test("a check errs no more often than docs/shipping.md says, and finds the 
 
 Deno.test("the command passes an unchanged model, fails a regression with 3, and takes an outage for neither", async () => {
   using folder = scratch();
-  let trouble = (_: unknown): unknown => {};
+  let trouble = (_: unknown): unknown => undefined;
   await using server = topicServer((body) => trouble(body));
   const run = await (await topicRun(folder.path, { model: server.model() })).finish();
   await assert.rejects(check(folder.path), /has not been tested/);
