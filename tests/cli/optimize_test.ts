@@ -189,7 +189,8 @@ Deno.test("a search that gets no usable rewrite exits with 1, and the remedy tha
   await using server = serve((body) =>
     isReflection(body) && body.max_tokens < 5000 ? completion("```\nName", { finish_reason: "length" }) : toy(body)
   );
-  const optimize = job(folder.path, server.url), failed = await finished(optimize("a"));
+  const optimize = job(folder.path, server.url),
+    failed = await finished(optimize("a", "--reflector-max-tokens", "2048"));
   assert.deepEqual([failed.code, failed.out], [1, ""]);
   assert.match(failed.err, /no usable rewrite[^]*cut off[^]*--reflector-max-tokens/);
   assert.equal((await finished(optimize("b", "--reflector-max-tokens", "8000"))).code, 0);
