@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import * as Plot from "@observablehq/plot";
 import { sum } from "simple-statistics";
-import { displayAs } from "../output/kernel.ts";
+import { displayAs, inKernel } from "../output/kernel.ts";
 import { replaceFile } from "../store/files.ts";
 import { picture } from "../text/html.ts";
 import type { Caption } from "./caption.ts";
@@ -157,7 +157,12 @@ export function figure(
     `<svg xmlns="http://www.w3.org/2000/svg" width="${across}" height="${down}" viewBox="0 0 ${across} ${down}" ` +
     `font-family="${FONTS}" fill="#1b1e23" role="img"><title>${xmlText(description)}</title>` +
     `<rect width="100%" height="100%" fill="#fff"/><g transform="translate(${EDGE} ${EDGE})">${body}</g></svg>\n`;
-  return displayAs(standalone(svg), () => ({ html: picture(svg, description), text: description }));
+  return displayAs(standalone(svg), ({ png }) => {
+    const view = { html: picture(svg, description), text: description };
+    if (!inKernel()) return view;
+    // The package that draws a PNG is optional.
+    return png(1.5).then((png) => ({ ...view, image: { svg, png, width: across } }), () => view);
+  });
 }
 
 function standalone(svg: string): Figure {

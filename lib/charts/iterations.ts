@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { RunRecord } from "../run/record.ts";
-import { type Html, picture } from "../text/html.ts";
+import type { Html } from "../text/html.ts";
 import { CENTRED, COLORS, type Panel } from "./figure.ts";
-import { toSvg } from "./svg.ts";
+import { fitted } from "./svg.ts";
 
 /** Values by iteration. */
 export type Series = readonly (readonly [iteration: number, value: number | null])[];
@@ -36,11 +36,9 @@ export function batchChart({ steps }: RunRecord): Html | undefined {
   );
   if (series.length === 0) return undefined;
   const label = "Score (%) on each iteration's batch, before its update";
-  const svg = toSvg({
-    ...byIteration(series, { domain: [0, 100], label, labelArrow: false }),
-    width: 640,
-    height: 270,
-    marginTop: 34,
-  });
-  return picture(svg, `${label}: ${series.map(([, score]) => score!.toFixed(0)).join(", ")}.`);
+  const panel = byIteration(series, { domain: [0, 100], label, labelArrow: false });
+  return fitted(
+    { ...panel, height: 270, marginTop: 34 },
+    `${label}: ${series.map(([, score]) => score!.toFixed(0)).join(", ")}.`,
+  );
 }

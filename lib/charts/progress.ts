@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { RunRecord } from "../run/record.ts";
-import { type Html, picture } from "../text/html.ts";
-import { percent, points } from "../text/numbers.ts";
-import { toSvg } from "./svg.ts";
+import { type Html, html, line } from "../text/html.ts";
+import { counted, percent, points } from "../text/numbers.ts";
+import { fitted } from "./svg.ts";
 
 const BLUE = "#3b6fd4";
 
@@ -28,8 +28,7 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
   const partial = dots.filter(isPartial);
   const names = [...Map.groupBy(dots.toReversed(), (dot) => `${dot.iteration} ${dot.score}`).values()]
     .map((same) => ({ ...same[0], name: same.map(nameOf).join(", ") }));
-  const svg = toSvg({
-    width: 640,
+  const plot: Plot.PlotOptions = {
     height: 270,
     marginTop: 34,
     marginBottom: 40,
@@ -44,8 +43,7 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
       tickFormat: "d",
     },
     y: {
-      label: "Calibration score (%) of each candidate; the line is the best so far" +
-        (partial.length > 0 ? "; a diamond is on part of the set" : ""),
+      label: `Calibration score (%) on ${counted(data.calibration.length, "example")}`,
       labelArrow: false,
       domain: [Math.max(0, 100 * Math.min(...scores) - 5), Math.min(100, 100 * Math.max(...scores) + 5)],
       insetTop: 10,
@@ -61,11 +59,15 @@ export function progressChart({ candidates, steps, iterations, data }: RunRecord
         ? Plot.text(names, { x: "iteration", y, text: "name", dx: -7, dy: -9, textAnchor: "end" })
         : null,
     ],
-  });
-  return picture(
-    svg,
-    `The best calibration score went from ${percent(best[0].score)} to ${percent(best.at(-1)!.score)}.`,
-  );
+  };
+  const description = `The best calibration score went from ${percent(best[0].score)} to ${
+    percent(best.at(-1)!.score)
+  }.`;
+  const parts = partial.map(({ id, n }) => `${id} on ${n}`).reverse().join(", ");
+  const diamonds = parts && ` A diamond was scored on fewer examples: candidate ${parts}.`;
+  return html`${fitted(plot, description)}${
+    line("Each mark is a candidate, and the line is the best so far.", diamonds)
+  }`;
 }
 
 /** A gain and its interval, against zero. */
@@ -73,11 +75,10 @@ export function intervalChart(gain: number, low: number, high: number, axis = "H
   const at = (value: number) => 100 * value;
   const domain = [at(Math.min(low, 0)), at(Math.max(high, 0))];
   const label = { x: at, text: points, fill: "currentColor", stroke: "#fff" };
-  const svg = toSvg({
-    width: 640,
+  const plot: Plot.PlotOptions = {
     height: 110,
     marginBottom: 40,
-    x: { label: `${axis} (points)`, labelAnchor: "center", labelArrow: false, domain, inset: 60, ticks: 8 },
+    x: { label: `${axis} (points)`, labelAnchor: "center", labelArrow: false, domain, inset: 44, ticks: 6 },
     marks: [
       Plot.ruleX([0], { strokeDasharray: "3 3" }),
       Plot.ruleY([0], { y: null, x1: at(low), x2: at(high), stroke: BLUE, strokeWidth: 3 } as Plot.RuleYOptions),
@@ -86,6 +87,6 @@ export function intervalChart(gain: number, low: number, high: number, axis = "H
       Plot.text([low], { ...label, dx: -9, textAnchor: "end" }),
       Plot.text([high], { ...label, dx: 9, textAnchor: "start" }),
     ],
-  });
-  return picture(svg, `A gain of ${points(gain)} points, with an interval from ${points(low)} to ${points(high)}.`);
+  };
+  return fitted(plot, `A gain of ${points(gain)} points, with an interval from ${points(low)} to ${points(high)}.`);
 }

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { printable } from "../output/terminal.ts";
-import { escape } from "../text/html.ts";
+import { escape, type Html, picture } from "../text/html.ts";
 
 /** Faces of one width, so that a label takes the same room on any system. */
 export const FONTS = "Helvetica, Arial, Liberation Sans, sans-serif";
@@ -25,6 +25,12 @@ export function toSvg(options: Plot.PlotOptions): string {
   const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)) + 2 * PADDING);
   plot.setAttribute("viewBox", `${-PADDING} ${-PADDING} ${width} ${height}`);
   return xml(plot).replace(">", `><rect x="-100%" y="-100%" width="300%" height="300%" fill="#fff"/>`);
+}
+
+/** A plot for a page, drawn once for a wide one and once for a phone, where it would shrink past reading. */
+export function fitted(options: Plot.PlotOptions, description: string): Html {
+  const [wide, narrow] = [640, 330].map((width) => toSvg({ ...options, width }));
+  return picture(wide, description, narrow);
 }
 
 /** A plot as part of a larger SVG. */

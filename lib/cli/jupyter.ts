@@ -11,6 +11,8 @@ const JUPYTERLAB = "jupyterlab==4.6.4";
 /** That JupyterLab needs Python 3.10. */
 const OLDEST_MINOR = 10;
 const DENO = "deno@2.9.6";
+/** A notebook's link to the manual opens a page, and not its source. */
+const SETTINGS = { "@jupyterlab/docmanager-extension:plugin": { defaultViewers: { markdown: "Markdown Preview" } } };
 
 /**
  * Installs JupyterLab in .venv and registers Deno as a kernel in .jupyter, leaving the home folder alone.
@@ -38,6 +40,8 @@ export async function setUpJupyter(): Promise<{ python: string; env: Record<stri
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, "launch.py"), KERNEL_LAUNCHER);
   await writeFile(join(folder, "kernel.json"), JSON.stringify(kernel));
+  await mkdir(join(home, "config", "labconfig"), { recursive: true });
+  await writeFile(join(home, "config", "labconfig", "default_setting_overrides.json"), JSON.stringify(SETTINGS));
   const env = {
     JUPYTER_PATH: home,
     JUPYTER_CONFIG_DIR: join(home, "config"),

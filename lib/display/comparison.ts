@@ -7,6 +7,7 @@ import { counted, percent } from "../text/numbers.ts";
 import { cash } from "./run.ts";
 import { scoreBadge } from "./tables.ts";
 import { noticeLines } from "./verdict.ts";
+import { shortened } from "../text/cut.ts";
 
 /** The most changed rows in a text, and in a page. */
 const IN_TEXT = 10;
@@ -28,7 +29,7 @@ function tallyOf({ changed }: SideBySide): string {
   } for the better.`;
 }
 
-const short = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{80}).+/u, "$1…");
+const short = (text: string) => shortened(text.replace(/\s+/g, " "), 80);
 const scored = ({ output, score }: ChangedRow["a"]) => `${JSON.stringify(short(output))} (${Number(score.toFixed(2))})`;
 
 /** Two sides: the finding, what each costs, and the rows that changed. */

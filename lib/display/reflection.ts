@@ -1,5 +1,5 @@
 import type { Reflection } from "../reflection/reflector.ts";
-import { badge, block, type Content, fold, line } from "../text/html.ts";
+import { badge, block, type Content, fold, line, quotation } from "../text/html.ts";
 
 /** An exchange with the reflector, folded away, and what went wrong in it. */
 export function exchangeView(
@@ -21,6 +21,8 @@ export function exchangeView(
 export function cautions({ refused = [], copies = [] }: Reflection): Content {
   return [
     refused.map((reason) => line(badge("not made", "plain"), ` ${reason}`)),
-    copies.map(({ example, text }) => line(badge("copied", "bad"), ` “${text}” is from example ${example}.`)),
+    copies.map(({ example, text }) =>
+      line(badge("copied", "bad"), " ", quotation(text), ` is from example ${example}.`)
+    ),
   ];
 }

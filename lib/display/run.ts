@@ -6,13 +6,14 @@ import { copiedSpans } from "../reflection/copies.ts";
 import { demonstrationsOf, type RunCandidate } from "../run/candidates.ts";
 import type { Estimate, EstimateRange } from "../run/estimate.ts";
 import { type RunRecord, testOf } from "../run/record.ts";
-import { badge, card, type Content, line, topic, type View } from "../text/html.ts";
+import { badge, card, type Content, line, quotation, topic, type View } from "../text/html.ts";
 import { counted } from "../text/numbers.ts";
 import { promptBlock, standing } from "./step.ts";
 import { notesView } from "../explorer/browser/notes.ts";
+import { proposalsText } from "./proposals.ts";
 
-/** A run so far: its chart, its tallies and its best prompt. */
-export function runView(run: RunRecord): View {
+/** A run so far: its chart, its tallies and its best prompt. A report has the length and the notes elsewhere. */
+export function runView(run: RunRecord, inReport: boolean = false): View {
   const { optimizer, model, reflector } = run.settings;
   const { best } = run;
   const length = callLength(run);
@@ -25,9 +26,9 @@ export function runView(run: RunRecord): View {
       runChart(run),
       line(tally(run)),
       topic(best.score === null ? "Now." : "Best so far.", standing(best)),
-      length && line(length),
+      !inReport && length && line(length),
       prompt(best, run),
-      notesView(run.notes),
+      !inReport && notesView(run.notes),
     ),
   };
 }
@@ -39,8 +40,8 @@ export function runChart(run: RunRecord): Content {
 }
 
 /** How the proposals fared, and what they cost. */
-export function tally({ proposals: { asked, parsed, accepted }, spent }: RunRecord): string {
-  return `Proposals: ${asked} asked for, ${parsed} parsed, ${accepted} accepted. ${spending(spent)}`;
+export function tally(run: RunRecord): string {
+  return `${proposalsText([run])} ${spending(run.spent)}`;
 }
 
 /** That a prompt is not the whole result, if it is not. */
@@ -50,15 +51,19 @@ export function turnsNotice({ turns }: RunCandidate): string {
     "prompt.txt alone will not get this score.";
 }
 
+/** The mean tokens of a test example under a prompt, if the test counted them. */
+export function tokensOf(run: RunRecord, side: "seed" | "best"): { input: number; output: number } | undefined {
+  const test = testOf(run);
+  const tally = test?.cost?.[side].task;
+  const n = test?.[side].flat().filter(isScored).length;
+  if (!tally || tally.unmetered > 0 || !n) return undefined;
+  return { input: Math.round(tally.input / n), output: Math.round(tally.output / n) };
+}
+
 /** The tokens that an example takes under the best prompt and under the seed, if the test counted them. */
 export function callLength(run: RunRecord): string {
-  const test = testOf(run);
-  if (!test || run.best.id === 0) return "";
-  const [before, after] = (["seed", "best"] as const).map((side) => {
-    const { input = 0, unmetered = 0 } = test.cost?.[side].task ?? {};
-    return unmetered > 0 ? 0 : Math.round(input / test[side].flat().filter(isScored).length);
-  });
-  if (!before || !after) return "";
+  const [before, after] = (["seed", "best"] as const).map((side) => tokensOf(run, side)?.input);
+  if (!before || !after || run.best.id === 0) return "";
   return `In the test, an example took ${counted(after, "input token")}, against ${
     before.toLocaleString("en")
   } under the seed.`;
@@ -82,13 +87,14 @@ function prompt(candidate: RunCandidate, { data, settings, candidates }: RunReco
     promptBlock(candidate),
     candidate.turns > 0 && line(badge("turns", "plain"), ` ${turnsNotice(candidate)}`),
     copies.slice(0, 10).map(({ example, text }) =>
-      line(badge("copied", "bad"), ` “${text}” is in training example ${example}.`)
+      line(badge("copied", "bad"), " ", quotation(text), ` is in training example ${example}.`)
     ),
     copies.length > 10 && line(`It shares words with ${copies.length - 10} more.`),
   ];
 }
 
-function spending({ calls, tokens, dollars, minutes, unmetered, unpriced }: Spending): string {
+/** What has been spent, in a sentence. */
+export function spending({ calls, tokens, dollars, minutes, unmetered, unpriced }: Spending): string {
   const money = dollars > 0 ? `, ${unpriced > 0 ? "at least " : ""}${cash(dollars)}` : "";
   const unknown = unmetered > 0 ? ` (${counted(unmetered, "call")} gave no count)` : "";
   return `Spent: ${counted(calls, "call")}, ${unmetered > 0 ? "at most " : ""}${

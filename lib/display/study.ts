@@ -1,7 +1,7 @@
-import { sum } from "simple-statistics";
 import type { StudyRecord } from "../study/record.ts";
 import { badge, card, fold, type Html, line, table, type View } from "../text/html.ts";
-import { counted, percent, points } from "../text/numbers.ts";
+import { counted, points } from "../text/numbers.ts";
+import { proposalsText, unwritten } from "./proposals.ts";
 
 /** Whose numbers a study's are: its models, and its sizes. */
 export function provenance({ runs }: StudyRecord): string {
@@ -19,14 +19,7 @@ export function completion({ runs }: StudyRecord): string {
 
 /** A study so far: its tallies, and a row for each run. */
 export function studyView(study: StudyRecord): View {
-  const [asked, parsed, accepted] = (["asked", "parsed", "accepted"] as const)
-    .map((key) => sum(study.runs.map(({ run }) => run.proposals[key])));
-  const share = (part: number) => asked > 0 ? ` (${percent(part / asked)})` : "";
-  // An optimizer may accept candidates that no rewrite gave, and then a share of the rewrites means nothing.
-  const rewritten = study.runs.every(({ run }) => run.proposals.accepted <= run.proposals.parsed);
-  const tally = `Proposals: ${asked} asked for, ${parsed} parsed${share(parsed)}, ${accepted} accepted${
-    rewritten ? share(accepted) : ""
-  }.`;
+  const tally = proposalsText(study.runs.map(({ run }) => run));
   const title = `${provenance(study)}: ${completion(study)}`;
   return { text: `${title}\n${tally}`, html: card(title, line(tally), runsTable(study)) };
 }
@@ -38,7 +31,9 @@ function runsTable({ runs }: StudyRecord): Html {
     const tint = verdict?.finding === "gain" ? "good" : verdict?.finding === "loss" ? "bad" : "plain";
     const interval = verdict?.method ? ` (${points(verdict.low)} to ${points(verdict.high)})` : "";
     const result = verdict ? [points(verdict.gain) + interval, badge(verdict.finding, tint)] : ["", ""];
-    return [task, optimizer, seed, run.iterations, `${asked} / ${parsed} / ${accepted}`, ...result];
+    const { merges, others } = unwritten(run);
+    const counts = `${asked} / ${parsed} / ${accepted - merges - others}`;
+    return [task, optimizer, seed, run.iterations, counts, ...result];
   });
   const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "finding"];
   return runs.length > 20 ? fold("Every run", table(head, rows)) : table(head, rows);

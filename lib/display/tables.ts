@@ -37,15 +37,28 @@ export function tableView(rows: ColumnTable): View {
   const shown = first.map((row) => names.map((name, i) => writers[i](row[name])));
   return {
     text,
-    html: card("", table(names, shown), shown.length === 0 && line("No rows."), more(rows.numRows() - shown.length)),
+    html: card(
+      "",
+      table(names.map(heading), shown),
+      shown.length === 0 && line("No rows."),
+      more(rows.numRows() - shown.length),
+    ),
   };
 }
 
-/** Writes a column's numbers with as many decimals as any of them needs, up to three. */
+/** A column's name in words, if it is written as code is. */
+function heading(name: string): string {
+  if (!/^[a-z][a-z\d]*([A-Z_][a-z\d]+)+$/.test(name)) return name;
+  return name.replace(/[A-Z_]/g, (mark) => mark === "_" ? " " : ` ${mark.toLowerCase()}`);
+}
+
+/** Writes a column's numbers with the decimals that they need, or with about three digits if they need over three. */
 function writerFor(column: readonly unknown[]): (value: unknown) => string {
   const needed = (value: unknown) =>
-    typeof value === "number" ? value.toFixed(3).replace(/^[^.]*\.?|0+$/g, "").length : 0;
-  const decimals = Math.max(...column.map(needed));
+    typeof value === "number" ? value.toFixed(6).replace(/^[^.]*\.?|0+$/g, "").length : 0;
+  const largest = Math.max(...column.map((value) => typeof value === "number" ? Math.abs(value) : 0));
+  const exact = Math.max(...column.map(needed));
+  const decimals = exact <= 3 ? exact : largest >= 10 ? 1 : largest > 1 ? 2 : 3;
   return (value) => {
     if (typeof value === "bigint") return String(value);
     if (typeof value !== "number") return targetText(value ?? "–");

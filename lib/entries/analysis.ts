@@ -7,6 +7,7 @@ export { correlation, differenceTable, wideTable } from "../analysis/comparisons
 export { costTable, ratioTable } from "../analysis/costs.ts";
 export { curveTable } from "../analysis/curve.ts";
 export { errorTable } from "../analysis/errors.ts";
+export { failureTable } from "../analysis/failures.ts";
 export { copyTable, repeatTable } from "../analysis/memorisation.ts";
 export { powerTable, significanceTable } from "../analysis/power.ts";
 export { friedmanTest } from "../analysis/friedman.ts";

@@ -37,6 +37,7 @@ import { StudyRecord, type StudyScreen } from "../study/record.ts";
 import { Study } from "../study/study.ts";
 import { checkOptions } from "../text/options.ts";
 import { Terminal } from "../output/terminal.ts";
+import { replacing } from "../run/outdated.ts";
 
 export type * from "./core-types.ts";
 export { expectedCalls } from "../examples/calls.ts";
@@ -160,10 +161,13 @@ function drawn(task: Task): Task {
 
 /** Starts a run in a folder, or resumes the one that is there. Nothing is spent until it is asked to work. */
 export async function openRun(folder: string, options: RunOptions): Promise<Run> {
-  // The `examples` of evaluate() are let through, so that one object can serve for both.
-  checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
-  const { setup, notes } = opening(folder, options, join(folder, "replies.sqlite"));
-  return new Run(folder, setup, await loadScreen(), notes && { entries: notes });
+  const screen = await loadScreen();
+  return replacing(folder, () => {
+    // The `examples` of evaluate() are let through, so that one object can serve for both.
+    checkOptions("openRun()", { ...options, examples: undefined } as RunOptions, RUN_OPTIONS);
+    const { setup, notes } = opening(folder, options, join(folder, "replies.sqlite"));
+    return new Run(folder, setup, screen, notes && { entries: notes });
+  });
 }
 
 /** Reads a run for analysis, with no model and no key. */
@@ -173,7 +177,8 @@ export async function loadRun(folder: string): Promise<RunRecord> {
 
 /** Starts a grid of runs in a folder, or resumes the one that is there. Nothing is spent until `finish()`. */
 export async function openStudy(folder: string, options: StudyOptions): Promise<Study> {
-  return new Study(folder, options, await loadScreen());
+  const screen = await loadScreen();
+  return replacing(folder, () => new Study(folder, options, screen));
 }
 
 /** Reads a study, or a copy that `save()` wrote, with no model and no key. */

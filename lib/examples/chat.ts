@@ -3,6 +3,7 @@ import type { Message } from "../models/model.ts";
 import { isRecord, structureIn } from "../text/json.ts";
 import { type Example, isConversation, messageSchema, targetText } from "./example.ts";
 import type { Reading } from "./reading.ts";
+import { shortened } from "../text/cut.ts";
 
 /** Other names for the roles: OpenAI's, Gemini's, ShareGPT's and LangChain's. */
 const ROLES = new Map(
@@ -74,7 +75,7 @@ export function withoutOldPrompt(examples: Example[], reading: Reading): Example
     );
     return examples;
   }
-  const old = JSON.stringify([...texts][0].replace(/^([^]{60})[^]+/u, "$1…"));
+  const old = JSON.stringify(shortened([...texts][0], 60));
   reading.departs(
     asked
       ? undefined

@@ -1,8 +1,7 @@
 import { type Example, inputText, type Splits, targetText } from "../examples/example.ts";
-import type { Evaluation } from "../optimizers/step.ts";
+import { type Evaluation, splitOf } from "../optimizers/step.ts";
 import { isScored, outputText } from "../program/outcome.ts";
 import type { PackedEvaluation, PackedRun } from "./browser/data.ts";
-import { splitOf } from "./origins.ts";
 import type { TextPool } from "./texts.ts";
 
 /** Evaluations as columns of numbers. Each has its scores from the first, and its replies once they are asked for. */

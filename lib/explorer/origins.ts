@@ -1,6 +1,7 @@
 import type { History } from "../optimizers/history.ts";
-import type { Candidate, Evaluation, Step } from "../optimizers/step.ts";
+import { type Candidate, type Evaluation, splitOf, type Step } from "../optimizers/step.ts";
 import type { Reflection } from "../reflection/reflector.ts";
+import { isScored } from "../program/outcome.ts";
 
 /** The exchanges of a step that led to one of its candidates. */
 export function reflectionsOf(step: Step, { id }: Candidate): Reflection[] {
@@ -22,6 +23,19 @@ export function sourceOf(history: History, step: Step, parent: number, shown: Re
   });
 }
 
+/** What nodes gave for an example, and their targets: the one node of a rewrite, or all for a step backward. */
+export function inferredFor(
+  { targets = {} }: Step,
+  batch: Evaluation,
+  reflection: Reflection,
+  example: string,
+): { node: string; output: string; target: string }[] {
+  const outcome = batch.outcomes.filter(isScored).find((outcome) => outcome.example === example);
+  return Object.entries(targets[example] ?? {})
+    .filter(([node]) => reflection.purpose !== "rewrite" || node === reflection.node)
+    .map(([node, target]) => ({ node, output: outcome?.trace[node]?.text ?? "", target }));
+}
+
 /** A parent and its child on the same examples: their calibrations, or failing that the child's trial. */
 export function comparableEvaluations(
   { calibrations }: History,
@@ -39,11 +53,6 @@ export function comparableEvaluations(
     other && splitOf(other) === splitOf(trial) && other.outcomes.some(({ example }) => tried.has(example))
   );
   return rival && [rival, trial];
-}
-
-/** Where an evaluation's examples are from. An id is unique only within its split. */
-export function splitOf({ purpose, split }: Evaluation): "train" | "calibration" {
-  return purpose === "calibration" ? purpose : split ?? "train";
 }
 
 function batchesOf({ evaluations }: Step, parent: number): Evaluation[] {

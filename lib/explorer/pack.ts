@@ -1,6 +1,6 @@
 import { History } from "../optimizers/history.ts";
 import { paretoFront } from "../optimizers/parts/front.ts";
-import type { Step } from "../optimizers/step.ts";
+import { splitOf, type Step } from "../optimizers/step.ts";
 import type { Reflection } from "../reflection/reflector.ts";
 import type { RunCandidate } from "../run/candidates.ts";
 import type { RunRecord } from "../run/record.ts";
@@ -14,7 +14,7 @@ import {
   type ParentComparison,
 } from "./browser/data.ts";
 import { EvaluationPool } from "./evaluations.ts";
-import { comparableEvaluations, reflectionsOf, sourceOf, splitOf } from "./origins.ts";
+import { comparableEvaluations, inferredFor, reflectionsOf, sourceOf } from "./origins.ts";
 import { TextPool } from "./texts.ts";
 
 /** The characters of distinct replies and reflections that a page holds. Compressed, they take about a third of that. */
@@ -36,7 +36,7 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
   const accepted = new Set(history.steps.flatMap((step) => step.accepted));
   const batches = new Map(
     history.steps.flatMap((step) => step.evaluations).filter(({ purpose }) => purpose === "batch")
-      .map(({ candidate, score }) => [candidate, score]),
+      .map((batch) => [batch.candidate, batch]),
   );
 
   const stateOf = ({ id, dropped }: RunCandidate): PackedCandidate["state"] => {
@@ -59,7 +59,8 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       prompts: nodes.map((node) => texts.add(prompts[node] ?? "")),
       state: stateOf(candidate),
       score: dropped ? null : score,
-      batch: batches.get(id) ?? null,
+      batch: batches.get(id)?.score ?? null,
+      batchSize: batches.get(id)?.n,
       calibration: calibration && pool.add(calibration),
       trial: step?.trials.find(({ candidate }) => candidate === id),
       comparisons: parents.map((parent) => {
@@ -81,7 +82,13 @@ export function pack(run: RunRecord, opening?: number, room: number = ROOM): Pac
       }
     }
     const messages = reflection.messages.map(({ role, content }) => ({ role, text: texts.add(content ?? "") }));
-    return { purpose, node, evidence, evaluation, messages, diagnosis, failure, cut, refused, copies };
+    const targets = source && stepOf[id].targets &&
+      reflection.evidence.map((example) =>
+        inferredFor(stepOf[id], source, reflection, example).map(({ node, output, target }) => {
+          return { node, output: texts.addClipped(output), target: texts.addClipped(target) };
+        })
+      );
+    return { purpose, node, evidence, evaluation, messages, targets, diagnosis, failure, cut, refused, copies };
   };
 
   const limit = texts.size + room;

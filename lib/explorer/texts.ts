@@ -1,4 +1,5 @@
 import type { TextId } from "./browser/data.ts";
+import { endsOf } from "../text/cut.ts";
 
 /** The most characters that are kept of an input or a reply. */
 const LONGEST = 6000;
@@ -27,8 +28,9 @@ export class TextPool {
   /** Adds an input or a reply. A very long one loses its middle, since an answer tends to come last. */
   addClipped(text: string = ""): TextId {
     if (text.length <= LONGEST) return this.add(text);
-    const gap = `\n[… ${(text.length - LONGEST).toLocaleString("en")} characters left out …]\n`;
-    return this.add(text.slice(0, LONGEST / 2) + gap + text.slice(-LONGEST / 2));
+    const [start, end] = endsOf(text, LONGEST / 2, LONGEST / 2);
+    const lost = text.length - start.length - end.length;
+    return this.add(`${start}\n[… ${lost.toLocaleString("en")} characters left out …]\n${end}`);
   }
 
   #addLine(line: string): number {

@@ -1,6 +1,7 @@
 import type { Example } from "../examples/example.ts";
 import type { AnyModel, ChatRequest, Reply, ToolCall } from "../models/model.ts";
 import { codeOf } from "../text/code.ts";
+import { shortened } from "../text/cut.ts";
 
 /** How good one output is. */
 export interface Score {
@@ -94,5 +95,5 @@ export function targetOf({ id, target }: Example): unknown {
 
 /** A text in quotes for feedback, shortened if it is long. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 300 ? `${text.slice(0, 300)}…` : text);
+  return JSON.stringify(shortened(text, 300));
 }

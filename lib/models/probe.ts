@@ -10,6 +10,7 @@ import {
   type Reply,
   type Tool,
 } from "./model.ts";
+import { shortened } from "../text/cut.ts";
 
 /** One thing that a model was tried on. */
 export interface ProbeCheck {
@@ -124,5 +125,5 @@ async function limits(ask: Ask): Promise<Finding> {
 }
 
 function excerpt(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+  return JSON.stringify(shortened(text, 60));
 }

@@ -91,6 +91,11 @@ export function emptyProposal(chosen: number, parents: number[] = []): Proposal 
   return { parents, candidates: [], evaluations: [], reflections: [], trials: [], accepted: [], chosen };
 }
 
+/** Where an evaluation's examples are from. An id is unique only within its split. */
+export function splitOf({ purpose, split }: Evaluation): "train" | "calibration" {
+  return purpose === "calibration" ? purpose : split ?? "train";
+}
+
 /** Whether a candidate was dropped for losing a race, and not for want of scores. */
 export function isOutraced({ status, n, outcomes }: Evaluation): boolean {
   return status === "dropped" && 2 * n >= outcomes.length;

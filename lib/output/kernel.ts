@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { watch } from "node:fs";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -37,6 +38,14 @@ function bundle(view: View): Record<string, string> {
   return { "text/html": view.html.markup, "text/plain": view.text };
 }
 
+/** An untrusted notebook shows no SVG, so a picture comes as a PNG too. */
+function output(view: View): { data: Record<string, string>; metadata: Record<string, unknown> } {
+  if (!view.image) return { data: bundle(view), metadata: {} };
+  const { svg, png, width } = view.image;
+  const data = { "image/svg+xml": svg, "image/png": Buffer.from(png).toString("base64"), "text/plain": view.text };
+  return { data, metadata: { "image/png": { width } } };
+}
+
 /** An output of the current cell, which can be replaced. */
 export class CellOutput {
   readonly #id = crypto.randomUUID();
@@ -50,9 +59,9 @@ export class CellOutput {
     this.#next = view;
     if (waiting) return this.#sent!;
     this.#sent = (this.#sent ?? Promise.resolve()).then(async () => {
-      const data = bundle(this.#next!());
+      const content = output(this.#next!());
       this.#next = undefined;
-      await Deno.jupyter.broadcast(type, { data, metadata: {}, transient: { display_id: this.#id } });
+      await Deno.jupyter.broadcast(type, { ...content, transient: { display_id: this.#id } });
       await sleep(50); // Deno 2.9 can send an output after it has said that the cell is done, and then it is lost.
     });
     return this.#sent;

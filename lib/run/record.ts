@@ -7,7 +7,7 @@ import { request } from "../program/layout.ts";
 import { layoutUnder, withoutTurns } from "../program/turns.ts";
 import type { Note } from "../reflection/notes.ts";
 import type { Journal } from "../store/journal.ts";
-import { readNotices } from "../store/notices.ts";
+import { readNotices, readStop } from "../store/notices.ts";
 import { type RunHeader, taskOf, type TestRecord } from "../store/schema.ts";
 import {
   type Ablation,
@@ -75,6 +75,9 @@ export type RunScreen = Screen<RunRecord>;
 
 /** A run as far as its folder tells, which needs no model to read. */
 export class RunRecord {
+  /** The error that ended the latest work in this process, if one did. The report tells it. */
+  failure?: string;
+
   constructor(protected readonly journal: Journal, protected readonly screen: RunScreen) {
     screen.present(this, { kind: "run", run: this });
   }
@@ -147,6 +150,11 @@ export class RunRecord {
   get caveats(): string[] {
     const { header, history } = this.journal;
     return [...readNotices(this.folder, this.iterations), ...wasteNotice(history), ...lengthNotice(header, history)];
+  }
+
+  /** If a cap ended the search, the sentence that says so. */
+  get stop(): string | undefined {
+    return readStop(this.folder, this.iterations);
   }
 
   /** A stored verdict, in the light of the search as it stands now. */

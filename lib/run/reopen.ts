@@ -3,6 +3,7 @@ import type { RunHeader } from "../store/schema.ts";
 import { readMark } from "../text/code.ts";
 import { digest } from "../text/digest.ts";
 import { isRecord } from "../text/json.ts";
+import { shortened } from "../text/cut.ts";
 
 const REGRADE = "To score its stored replies again with this metric, give openRun() `regrade: true`, or the command " +
   "--regrade. Or else use a new folder.";
@@ -62,7 +63,7 @@ function isOlderMark(was: unknown, now: unknown): boolean {
 }
 
 function inWords({ name, was, now }: Change): string {
-  const shown = (value: unknown) => (JSON.stringify(value) ?? "not set").replace(/^(.{80}).+/, "$1…");
+  const shown = (value: unknown) => shortened(JSON.stringify(value) ?? "not set", 80);
   return `${name} was ${shown(was)}, and is now ${shown(now)}`;
 }
 

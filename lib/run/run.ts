@@ -28,6 +28,7 @@ import { type DiagnoseOptions, type Diagnosis, diagnosis } from "./diagnose.ts";
 import { inWords, type Oddity } from "./diagnosis/oddity.ts";
 import { promptOddities } from "./diagnosis/prompt.ts";
 import { lengthNotice } from "./length.ts";
+import { checkCurrent } from "./outdated.ts";
 
 /** How a stretch of work is done. */
 interface WorkMode {
@@ -121,8 +122,18 @@ export class SearchRun extends RunRecord {
     return this.#step((stepper) => stepper.seed());
   }
 
-  /** Makes one iteration, even past the optimizer's last. */
-  async step(): Promise<Step> {
+  /**
+   * Makes one iteration, even past the optimizer's last. Given the `iteration` that is meant, it only shows one that
+   * has been made, so a cell can be run again.
+   */
+  async step(options: { iteration?: number } = {}): Promise<Step> {
+    checkOptions("step()", options, ["iteration"]);
+    const { iteration: meant } = options;
+    const made = this.steps.find(({ kind, iteration }) => kind === "search" && iteration === meant);
+    if (made) return made;
+    if (meant !== undefined && meant !== this.iterations + 1) {
+      throw new RangeError(`Cannot make iteration ${meant}, as the next is ${this.iterations + 1}`);
+    }
     this.#brokenOff.add("step()");
     const step = await this.#step((stepper) => stepper.search());
     this.#brokenOff.delete("step()");
@@ -279,6 +290,8 @@ export class SearchRun extends RunRecord {
     const keptCalls = mode.searching ? testCalls(this.#setup, journal) : 0;
     const hear = (event: RunEvent) => this.#emit(event);
     return journal.writing(async () => {
+      if (this.screen.runsOnAfterFailure) checkCurrent(this.folder);
+      this.failure = undefined;
       const meter = new CappedMeter(mode.calls ?? Infinity, budget, journal.spent, (change) => journal.charge(change));
       const view = this.screen.watch(mode.chart ? this : undefined);
       const unlisten = this.on((event) => view.hear(event));
@@ -287,6 +300,9 @@ export class SearchRun extends RunRecord {
         for (const message of this.#doubts) session.notify(message);
         const stepper = new Stepper(this.#setup, journal, session, hear);
         return job(stepper, new Tester(this.#setup, journal, session));
+      }).catch((error) => {
+        this.failure = error instanceof Error ? error.message : String(error);
+        throw error;
       }).finally(unlisten);
     });
   }

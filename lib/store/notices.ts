@@ -20,9 +20,14 @@ function read(folder: string, repair?: boolean): Notice[] {
 
 /** The notices that still hold for a run that has made so many iterations. */
 export function readNotices(folder: string, iterations: number): string[] {
-  const all = read(folder);
-  const stop = all.findLast(({ stoppedAt }) => stoppedAt === iterations);
-  return all.filter((notice) => notice.stoppedAt === undefined || notice === stop).map(({ message }) => message);
+  const stop = readStop(folder, iterations);
+  return read(folder).filter(({ stoppedAt, message }) => stoppedAt === undefined || message === stop)
+    .map(({ message }) => message);
+}
+
+/** Why a cap stopped the search, if one did and the search has not gone on. */
+export function readStop(folder: string, iterations: number): string | undefined {
+  return read(folder).findLast(({ stoppedAt }) => stoppedAt === iterations)?.message;
 }
 
 /** Stores a notice, unless it is there. The caller holds the run's lock. */

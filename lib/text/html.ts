@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { shortened } from "./cut.ts";
 
 /** Markup that is safe to show. Only `html` makes it, so any other value is text. */
 export class Html {
@@ -53,10 +54,15 @@ export function badge(text: string, tint: keyof typeof tints): Html {
   return html`<span style="background-color:${tints[tint]};padding:1px 6px;white-space:nowrap">${text}</span>`;
 }
 
-/** Text with its own line breaks. */
+/** A user's or a model's words within a sentence, which keep their own direction. */
+export function quotation(text: string): Html {
+  return html`“<bdi>${text}</bdi>”`;
+}
+
+/** Text with its own line breaks. Each line runs in its own direction. */
 export function block(content: Content): Html {
   const style = `white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace;padding:8px 10px;margin:4px 0`;
-  return html`<div style="${style};background-color:${tints.plain}">${content}</div>`;
+  return html`<div dir="auto" style="${style};unicode-bidi:plaintext;background-color:${tints.plain}">${content}</div>`;
 }
 
 /** Content that opens on a click. */
@@ -65,26 +71,33 @@ export function fold(summary: Content, ...body: Content[]): Html {
   return html`<details style="margin:4px 0"><summary style="cursor:pointer">${summary}</summary>${body}</details>`;
 }
 
-/** A table. Long texts are shortened, and open on a click. */
+/** A table, which scrolls if it is too wide. Long texts are shortened, and open on a click. */
 export function table(head: readonly string[], rows: readonly (readonly Content[])[]): Html {
   const style = "text-align:left;vertical-align:top;padding:3px 10px;border-bottom:1px solid rgba(128,128,128,0.3)";
-  const short = (cell: Content) =>
-    typeof cell === "string" && cell.length > 240 ? fold(`${cell.slice(0, 120)}…`, block(cell)) : cell;
+  const short = (cell: Content) => {
+    if (typeof cell !== "string") return cell;
+    if (cell.length > 240) return fold(html`<bdi>${shortened(cell, 120)}</bdi>`, block(cell));
+    return /^[ -~]*$/.test(cell) ? cell : html`<bdi>${cell}</bdi>`;
+  };
   const cells = (row: readonly Content[]) => row.map((cell) => html`<td style="${style}">${short(cell)}</td>`);
   // deno-fmt-ignore
-  return html`<table style="border-collapse:collapse;table-layout:auto;margin:6px 0;font-size:0.95em">
+  return html`<div style="overflow-x:auto"><table style="border-collapse:collapse;table-layout:auto;margin:6px 0;font-size:0.95em">
     <thead><tr>${head.map((name) => html`<th style="${style}">${name}</th>`)}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody></table>`;
+    <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody></table></div>`;
 }
 
-/** A picture. As an image, an SVG survives in an untrusted notebook. */
-export function picture(svg: string, description: string): Html {
-  const source = `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
-  return line(html`<img alt="${description}" style="max-width:100%" src="${source}">`);
+/** A picture, and perhaps a `narrow` one for a phone. As an image, an SVG survives in an untrusted notebook. */
+export function picture(svg: string, description: string, narrow?: string): Html {
+  const source = (svg: string) => `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
+  const image = html`<img alt="${description}" style="max-width:100%" src="${source(svg)}">`;
+  if (narrow === undefined) return line(image);
+  return line(html`<picture><source media="(max-width: 520px)" srcset="${source(narrow)}">${image}</picture>`);
 }
 
 /** Something to show, both ways. */
 export interface View {
   html: Html;
   text: string;
+  /** A picture that a notebook shows in place of the markup, since GitHub shows no picture inside that. */
+  image?: { svg: string; png: Uint8Array; width: number };
 }

@@ -78,3 +78,12 @@ Deno.test("a table with no rows says so", () => {
   assert.match(tableView(from([], ["id"])).html.markup, />id<[^]*No rows/);
   assert.doesNotMatch(tableView(from([{ id: 1 }])).html.markup, /No rows/);
 });
+
+Deno.test("a table's headings are words, and its numbers are rounded unless they were already", () => {
+  const rows = from([{ calibrationGain: 100 / 3, micro_f1: 2 / 3, "GEPA (light)": 12.25, GPT: 1 }]);
+  const { document } = parseHTML(tableView(rows).html.markup);
+  assert.deepEqual([...document.querySelectorAll("th, td")].map((cell) => cell.textContent), [
+    ...["calibration gain", "micro f1", "GEPA (light)", "GPT"],
+    ...["33.3", "0.667", "12.25", "1"],
+  ]);
+});

@@ -49,7 +49,7 @@ const runs: Record<string, [(folder: string) => Promise<library.RunRecord>, RegE
   }, /was merged in.*What changed from.*Unchanged: n\d.*earlier nodes gave.*What changed from.*merge into/s],
   "gtbp": [
     async (folder) => (await worldRun(folder, withFault(chain, "b"), "abc", { batch: 6 })).finish(),
-    /score on its own batch.*Unchanged: first, third.*Target: .*never scored on the same examples/s,
+    /score on its own batch.*Unchanged: first, third.*second gave.*Its target.*Target: .*never scored on the same examples/s,
   ],
   "flare": [async (folder) => {
     const reflector = scripted(() => `Diagnosis: too few rules.\n${fence("Name the team. topic1=team1")}`);

@@ -13,7 +13,7 @@ Deno.test("with no model, it shows the outputs that are saved in it", async () =
   await replayed(NOTEBOOK);
 });
 
-Deno.test("on a server it finds the one sentence that matters, and can be run again for nothing but the duel", async () => {
+Deno.test("on a server it finds the one sentence that matters, and can be run again for nothing", async () => {
   const tickets = await readExamples(`${ROOT}/data/examples/tickets.csv`, { input: "text", target: "team" });
   const teams = new Map(tickets.map(({ input, target }) => [input, target]));
   using folder = scratch();
@@ -27,5 +27,5 @@ Deno.test("on a server it finds the one sentence that matters, and can be run ag
   assert.equal((await loadRun(`${folder.path}/evolved-prompts/scripted`)).best.prompt, "Follow the house rules.");
   assert.match(first.join(), /helps \+80\.0/);
   await execute(NOTEBOOK, settings);
-  assert.equal(server.requests.length - sent, 200);
+  assert.equal(server.requests.length - sent, 0);
 });

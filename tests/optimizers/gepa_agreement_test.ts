@@ -65,7 +65,7 @@ Deno.test("a real run of a workflow makes the same steps, merges included, acros
   assert.deepEqual(run.steps.slice(1).map(outline), steps.slice(1, run.steps.length).map(outline));
 
   await exportRun(run);
-  assert.match(Deno.readTextFileSync(`${run.folder}/report.html`), /merge into \d/);
+  assert.match(Deno.readTextFileSync(`${run.folder}/report.html`), /Also accepted: \d+ merges?\.[^]*merge into \d/);
   const merge = run.steps.find(({ parents, accepted }) => parents.length === 2 && accepted.length > 0)!;
   assert.deepEqual([merge.reflections, merge.evaluations.map(({ n }) => n)], [[], [5, 36]]);
   const { messages: [{ content }], evidence: [id] } = run.steps.flatMap((step) => step.reflections).find(({ node }) =>

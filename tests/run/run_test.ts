@@ -254,3 +254,12 @@ Deno.test("predict and the exported messages are exactly what was scored", async
   assert.deepEqual([exported, run.messages(input), server.requests.at(-1)], [scored.messages, scored.messages, scored]);
   assert.equal(Deno.readTextFileSync(`${folder.path}/prompt.txt`), run.best.prompt);
 });
+
+Deno.test("a step that names its iteration is made once", async () => {
+  using folder = scratch();
+  const run = await toyRun(folder.path);
+  const first = await run.step({ iteration: 1 });
+  const { calls } = run.spent;
+  assert.deepEqual([await run.step({ iteration: 1 }), run.iterations, run.spent.calls], [first, 1, calls]);
+  await assert.rejects(run.step({ iteration: 3 }), /the next is 2/);
+});

@@ -1,4 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { setUpJupyter } from "../../lib/cli/jupyter.ts";
@@ -13,6 +14,7 @@ export async function openLab(notebook: string, settings: Record<string, string>
   Deno.writeTextFileSync(join(ROOT, file), notebook);
   stack.defer(() => Deno.removeSync(join(ROOT, file)));
   const { python, env } = await setUpJupyter();
+  cpSync(join(env.JUPYTER_CONFIG_DIR, "labconfig"), join(home, "labconfig"), { recursive: true });
   const spare = Deno.listen({ hostname: "127.0.0.1", port: 0 }), { port } = spare.addr;
   spare.close();
   const flags = [

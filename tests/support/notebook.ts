@@ -37,7 +37,9 @@ export async function execute(notebook: string, settings: Record<string, string>
 
 /** What each cell shows, as text. */
 export const shown = (outputs: any[][]): string[] =>
-  outputs.map((cell) => cell.flatMap(({ data }) => data["text/html"] ?? data["text/plain"]).join(""));
+  outputs.map((cell) =>
+    cell.flatMap(({ data }) => data["text/html"] ?? data["image/svg+xml"] ?? data["text/plain"]).join("")
+  );
 
 /** Runs a notebook as it stands, checks that it shows what is saved in it, and returns that. */
 export async function replayed(notebook: string): Promise<string[]> {
@@ -48,6 +50,6 @@ export async function replayed(notebook: string): Promise<string[]> {
 
 /** The same for a paper's notebook, in which the paper's charts and ours must be told apart. */
 export async function assertAsSaved(notebook: string) {
-  const charts = (await replayed(notebook)).flatMap((output) => output.match(/<img alt="[^"]*/g) ?? []);
+  const charts = (await replayed(notebook)).flatMap((output) => output.match(/<title>[^<]*/g) ?? []);
   for (const whose of [/Published/, /Recorded/]) assert.ok(charts.some((chart) => whose.test(chart)));
 }

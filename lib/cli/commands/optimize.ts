@@ -2,7 +2,7 @@ import { briefEstimate, diagnosisView } from "../../display/diagnosis.ts";
 import { callLength, tally, turnsNotice } from "../../display/run.ts";
 import { stepSummary } from "../../display/step.ts";
 import { verdictView } from "../../display/verdict.ts";
-import { CapReached, exportRun, openRun, SearchFailed } from "../../mod.ts";
+import { CapReached, exportRun, openRun } from "../../mod.ts";
 import { printable, Terminal } from "../../output/terminal.ts";
 import { inWords } from "../../run/diagnosis/oddity.ts";
 import { firstInterrupt } from "../command.ts";
@@ -54,14 +54,18 @@ export async function optimize(args: string[]): Promise<void> {
     const oddities = found.oddities.filter((oddity) => !run.notices.includes(inWords(oddity)));
     terminal.say(diagnosisView({ ...found, oddities }, oddities.length < found.oddities.length).text);
   }
-  if (flags.retry) await run.retry();
-  await run.finish().catch(async (error) => {
-    if (error instanceof SearchFailed) terminal.say(`Wrote ${(await exportRun(run)).join(", ")}.`);
+  const searchAndTest = async () => {
+    if (flags.retry) await run.retry();
+    await run.finish();
+    progress.test();
+    return await run.test();
+  };
+  const verdict = await searchAndTest().catch(async (error) => {
+    // What was found so far is worth having. But on a full disk, say, the first error is the one to tell.
+    const files = run.steps.length > 0 ? await exportRun(run).catch(() => []) : [];
+    if (files.length > 0) terminal.say(`Wrote ${files.join(", ")}.`);
     throw error;
   });
-  await exportRun(run); // Should the test fail, the prompt is there all the same.
-  progress.test();
-  const verdict = await run.test();
   const files = await exportRun(run);
   const remarksAfter = [tally(run), callLength(run), `Wrote ${files.join(", ")}.`, turnsNotice(run.best)];
   terminal.say(remarksAfter.filter(Boolean).join("\n"));

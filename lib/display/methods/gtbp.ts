@@ -15,6 +15,9 @@ import { graphPicture } from "../graph.ts";
 import { cautions, exchangeView } from "../reflection.ts";
 import { everyOutcome, scoreText } from "../tables.ts";
 import { taskOf } from "../../store/schema.ts";
+import type { Reflection } from "../../reflection/reflector.ts";
+
+const COLUMNS = ["node", "input", "output", "target", ""];
 
 /** A step of GTBP in one line. */
 export function propagationSummary({ iteration, evaluations: [batch], reflections, measures, accepted }: Step): string {
@@ -61,27 +64,26 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
     const lines = [...state ? [state] : [], kind === "tunable" ? `${counted(edited.length, "claim")} edited` : kind];
     return { lines, marked: state === "off target" };
   };
-  const walk = (outcome: Scored): Content => {
+  const rowOf = (outcome: Scored, name: string): Content[] => {
     const source = data.train.find(({ id }) => id === outcome.example)!;
-    const rows = names.map((name) => {
-      const state = stateOf(outcome, name);
-      const tint = ({ "on target": "good", "off target": "bad", "no target": "plain" } as const)[state];
-      const output = name === names.at(-1) ? outputText(outcome) : outcome.trace[name].text;
-      return [
-        name,
-        lined(inputOf(task, name, source, outcome.trace)),
-        output,
-        targets[outcome.example][name],
-        badge(state, tint),
-      ];
-    });
+    const state = stateOf(outcome, name);
+    const tint = ({ "on target": "good", "off target": "bad", "no target": "plain" } as const)[state];
+    const output = name === names.at(-1) ? outputText(outcome) : outcome.trace[name].text;
+    const input = lined(inputOf(task, name, source, outcome.trace));
+    return [name, input, output, targets[outcome.example][name], badge(state, tint)];
+  };
+  const walk = (outcome: Scored): Content => {
     const asked = step.reflections.filter(({ purpose, evidence }) =>
       purpose === "target" && evidence[0] === outcome.example
     );
     return [
-      table(["node", "input", "output", "target", ""], rows),
+      table(COLUMNS, names.map((name) => rowOf(outcome, name))),
       asked.map((record) => exchangeView(record, `What the reflector was asked at ${record.node}, and what it said`)),
     ];
+  };
+  const evidenceOf = ({ node, evidence }: Reflection): Content => {
+    const rows = followed.filter(({ example }) => evidence.includes(example)).map((outcome) => rowOf(outcome, node));
+    return rows.length > 0 && fold(`Its evidence: ${counted(rows.length, "example")}`, table(COLUMNS, rows));
   };
   const scored = ({ example, score }: Scored) => `Example ${example} scores ${Number(score.toFixed(2))}`;
 
@@ -100,6 +102,7 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
       ),
       chosen && topic("Forward and back.", `${scored(chosen)}. The targets are inferred from right to left.`),
       graphPicture(nodes, label),
+      followed.length < batch.outcomes.length && everyOutcome(batch, data.train),
       chosen && walk(chosen),
       followed.length > 1 &&
         fold(
@@ -113,6 +116,7 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
         ),
       updates.map((record) => [
         topic(record.node),
+        evidenceOf(record),
         before[record.node] === after[record.node]
           ? fold("No claim changed", block(before[record.node]))
           : claimsDiff(before[record.node], after[record.node]),
@@ -129,7 +133,7 @@ export function propagationView(step: Step, run: RunRecord, title: string, examp
 
 /** A text that keeps its line breaks in a table, which does so itself for a long one. */
 function lined(text: string): Content {
-  return text.length > 240 ? text : html`<span style="white-space:pre-wrap">${text.replaceAll("\n\n", "\n")}</span>`;
+  return text.length > 240 ? text : html`<bdi style="white-space:pre-wrap">${text.replaceAll("\n\n", "\n")}</bdi>`;
 }
 
 /** An iteration of GTBP, which displays as its graph with this example of its batch followed forward and back. */

@@ -27,6 +27,8 @@ export interface PackedReflection extends Omit<Reflection, "evidence" | "message
   evidence: number[];
   evaluation?: number;
   messages: { role: string; text: TextId }[];
+  /** Where targets were inferred: for each example of the evidence, what a node gave and what it should have given. */
+  targets?: { node: string; output: TextId; target: TextId }[][];
 }
 
 /** A candidate. */
@@ -45,6 +47,8 @@ export interface PackedCandidate {
   score: number | null;
   /** Its score on the last batch that it answered. */
   batch: number | null;
+  /** How many examples that was on. */
+  batchSize?: number;
   /** A place in `evaluations`. */
   calibration?: number;
   trial?: Trial;

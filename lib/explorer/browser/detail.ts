@@ -1,6 +1,13 @@
-import { badge, block, type Content, html } from "../../text/html.ts";
+import { badge, block, type Content, html, quotation } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
-import { type PackedCandidate, type PackedReflection, type PackedRun, type ParentComparison, textOf } from "./data.ts";
+import {
+  type PackedCandidate,
+  type PackedReflection,
+  type PackedRun,
+  type ParentComparison,
+  type TextId,
+  textOf,
+} from "./data.ts";
 import { promptChanges } from "./diff.ts";
 import { exampleView, leftOut } from "./examples.ts";
 import type { Folds } from "./folds.ts";
@@ -73,7 +80,13 @@ function reflectionView(run: PackedRun, folds: Folds, reflection: PackedReflecti
     target: "Target",
   }[purpose];
   const answers = evaluation === undefined ? [] : [{ name: "Parent", evaluation }];
-  const examples = () => folds.list(evidence, (example) => exampleView(run, folds, example, answers), 50);
+  const targetsAt = (i: number) =>
+    (reflection.targets?.[i] ?? []).flatMap(({ node, output, target }): [string, TextId][] => [
+      [`${node} gave`, output],
+      ["Its target", target],
+    ]);
+  const examples = () =>
+    folds.list([...evidence.entries()], ([i, example]) => exampleView(run, folds, example, answers, targetsAt(i)), 50);
   const turns = (some: typeof messages) =>
     some.map(({ role, text }) => [
       some.length > 1 && html`<h5>${role === "assistant" ? "Reflector" : "Sent"}</h5>`,
@@ -81,7 +94,7 @@ function reflectionView(run: PackedRun, folds: Folds, reflection: PackedReflecti
     ]);
   const answered = messages.at(-1)?.role === "assistant";
   const sent = answered ? messages.slice(0, -1) : messages;
-  const remark = (label: string, text: string, tint: "bad" | "plain") => html`<p>${badge(label, tint)} ${text}</p>`;
+  const remark = (label: string, text: Content, tint: "bad" | "plain") => html`<p>${badge(label, tint)} ${text}</p>`;
   return [
     (run.nodes.length > 1 || purpose !== "rewrite") && html`<h5>${title}${run.nodes.length > 1 && `: ${node}`}</h5>`,
     evidence.length > 0
@@ -89,10 +102,10 @@ function reflectionView(run: PackedRun, folds: Folds, reflection: PackedReflecti
       : html`<p class="quiet">The reflector was shown no examples.</p>`,
     sent.length > 0 && folds.fold("What the reflector was sent", () => turns(sent)),
     answered && folds.fold("What it said", () => turns(messages.slice(-1))),
-    diagnosis && remark("diagnosis", diagnosis, "plain"),
+    diagnosis && remark("diagnosis", html`<bdi>${diagnosis}</bdi>`, "plain"),
     cut && remark("evidence cut", cut, "plain"),
     failure && remark("failed", failure, "bad"),
     refused.map((reason) => remark("not made", reason, "plain")),
-    copies.map(({ example, text }) => remark("copied", `“${text}” is from example ${example}.`, "bad")),
+    copies.map(({ example, text }) => remark("copied", [quotation(text), ` is from example ${example}.`], "bad")),
   ];
 }

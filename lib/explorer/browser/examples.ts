@@ -2,6 +2,7 @@ import { block, type Content, type Html, html } from "../../text/html.ts";
 import { type PackedCandidate, type PackedRun, type TextId, textOf } from "./data.ts";
 import type { Folds } from "./folds.ts";
 import { nameOf } from "./wording.ts";
+import { endsOf } from "../../text/cut.ts";
 
 /** One candidate's outcome on an example, under a name. */
 export interface NamedEvaluation {
@@ -13,10 +14,9 @@ export interface NamedEvaluation {
 function excerpt(run: PackedRun, folds: Folds, text: TextId): Content {
   if (text < 0) return html`<span class="quiet">Left out, to keep the page small.</span>`;
   const whole = textOf(run, text);
-  const letters = [...whole];
-  if (letters.length <= 300 && whole.split("\n").length <= 6) return html`<span class="text">${whole}</span>`;
-  const ends = letters.length <= 300 ? whole : [...letters.slice(0, 150), " … ", ...letters.slice(-90)].join("");
-  return [ends, folds.fold("In full", () => block(whole))];
+  if (whole.length <= 300 && whole.split("\n").length <= 6) return html`<bdi class="text">${whole}</bdi>`;
+  const ends = whole.length <= 300 ? whole : endsOf(whole, 150, 90).join(" … ");
+  return [html`<bdi>${ends}</bdi>`, folds.fold("In full", () => block(whole))];
 }
 
 function scoreView(score: number | null): Html {
@@ -25,8 +25,14 @@ function scoreView(score: number | null): Html {
   return html`<span class="score">${score === null ? "unscored" : Math.floor(1000 * score + 1e-6) / 1000}</span>`;
 }
 
-/** An example with its input and target, and the replies to it. */
-export function exampleView(run: PackedRun, folds: Folds, example: number, answers: readonly NamedEvaluation[]): Html {
+/** An example with its input and target, the replies to it, and any further texts under their names. */
+export function exampleView(
+  run: PackedRun,
+  folds: Folds,
+  example: number,
+  answers: readonly NamedEvaluation[],
+  further: readonly [name: string, text: TextId][] = [],
+): Html {
   const { id, input, target } = run.examples[example];
   // deno-fmt-ignore
   const entry = (name: string, content: Content) => html`<dt>${name}</dt><dd>${content}</dd>`;
@@ -46,9 +52,10 @@ export function exampleView(run: PackedRun, folds: Folds, example: number, answe
     ];
     return entry(name, [scoreView(score), " ", !run.redacted && texts]);
   });
+  const others = further.map(([name, text]) => entry(name, excerpt(run, folds, text)));
   // deno-fmt-ignore
   return html`<div class="example"><div><span class="id">${id}</span> ${excerpt(run, folds, input)}</div>
-    <dl>${target > 0 && entry("Target", excerpt(run, folds, target))}${replies}</dl></div>`;
+    <dl>${target > 0 && entry("Target", excerpt(run, folds, target))}${replies}${others}</dl></div>`;
 }
 
 /** A cell of the grid. */

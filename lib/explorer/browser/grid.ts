@@ -2,9 +2,10 @@ import { type Html, html } from "../../text/html.ts";
 import { percent } from "../../text/numbers.ts";
 import type { PackedCandidate, PackedRun } from "./data.ts";
 import { kindOf, marks, PALETTE, stroke, xy } from "./marks.ts";
+import { scoredOf } from "./wording.ts";
 
 /** In pixels: a row's height, and the room for its label. */
-export const GRID = { row: 18, label: 154 };
+export const GRID = { row: 18, label: 186 };
 
 /** The calibrated candidates, and the calibration examples from the easiest to the hardest. */
 export interface ExampleGrid {
@@ -78,8 +79,9 @@ function rowLabel(run: PackedRun, candidate: PackedCandidate, y: number, bold: b
   const parts = [
     marks(kindOf(run, candidate), [{ x: 10, y: y + GRID.row / 2 }], 4),
     text(20, "start", id === 0 ? "seed" : id),
-    text(108, "end", state === "dropped" ? state : percent(score)),
-    state === "front" && text(114, "start", "front"),
+    text(96, "end", state === "dropped" ? state : percent(score)),
+    text(100, "start", `on ${scoredOf(run, candidate)}`),
+    state === "front" && text(150, "start", "front"),
   ];
   return html`<g class="row" font-size="12" font-weight="${bold ? "bold" : "normal"}">${parts}</g>`;
 }

@@ -46,7 +46,7 @@ export const STYLE = `
   .example dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 1px 10px; margin-top: 2px }
   .id { font-size: 11px; margin-right: 2px }
   .id::before { content: "#" }
-  .text { white-space: pre-wrap }
+  .text { white-space: pre-wrap; unicode-bidi: plaintext }
   .score { font-size: 11px; padding: 1px 5px; border-radius: 3px; white-space: nowrap; background: #8883 }
   .right { background: ${PALETTE.blue}40 }
   .wrong { background: ${PALETTE.orange}50 }`;

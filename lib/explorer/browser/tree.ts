@@ -2,6 +2,7 @@ import { html } from "../../text/html.ts";
 import { percent } from "../../text/numbers.ts";
 import { ancestry, clamp, type PackedRun } from "./data.ts";
 import { candidateMarks, type Chart, HEIGHT, kindOf, PALETTE, stroke, xy } from "./marks.ts";
+import { scoredOf } from "./wording.ts";
 
 /** Where each candidate stands in the lineage. */
 export interface TreeLayout {
@@ -68,11 +69,16 @@ export function treeChart(run: PackedRun, { places, generations }: TreeLayout, w
     return html`<text x="${x}" y="${y + 0.35 * size}" text-anchor="middle" font-size="${size}"
       fill="${fill}">${candidate.id}</text>`;
   });
-  const scores = dx >= 44 && dy >= 46 && run.candidates.map(({ id, score }) =>
+  const scores = dx >= 44 && dy >= 46 && run.candidates.map((candidate) => {
+    const { id, score } = candidate;
+    const n = scoredOf(run, candidate);
+    const isPartial = n < run.columns;
+    // A score on a part of the set is shown only where there is room to say so.
+    if (score === null || isPartial && dx < 72) return null;
     // deno-fmt-ignore
-    score !== null && html`<text x="${points[id].x}" y="${points[id].y - r - 9}" text-anchor="middle" font-size="11"
-      opacity="0.75">${percent(score)}</text>`
-  );
+    return html`<text x="${points[id].x}" y="${points[id].y - r - 9}" text-anchor="middle" font-size="11"
+      opacity="0.75">${percent(score)}${isPartial && ` on ${n}`}</text>`;
+  });
   const layers = [
     stroke(edges(run.candidates.keys()), PALETTE.grey, r < 3 ? 0.6 : 1.2, 0.55),
     stroke(edges(ancestry(run.candidates, selected)), "currentColor", 2, 0.8),

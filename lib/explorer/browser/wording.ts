@@ -5,15 +5,25 @@ export function nameOf(id: number): string {
   return id === 0 ? "The seed prompt" : `Candidate ${id}`;
 }
 
+/** How many calibration examples a candidate has a score for. */
+export function scoredOf({ evaluations }: PackedRun, { calibration = -1 }: PackedCandidate): number {
+  return evaluations[calibration]?.scores.filter((score) => score !== null).length ?? 0;
+}
+
 /** The run in a sentence or two. */
-export function summary({ candidates, best }: PackedRun): string {
+export function summary(run: PackedRun): string {
+  const { candidates, best } = run;
   const [seed] = candidates;
   const { score } = candidates[best];
   const count = counted(candidates.length, "candidate");
   if (seed.score === null) return "The run has no steps yet.";
-  const start = `${count}. The seed scores ${percent(seed.score)} on calibration`;
+  const start = `${count}. The seed scores ${percent(seed.score)} on ${
+    counted(scoredOf(run, seed), "calibration example")
+  }`;
   if (best === 0) return `${start}, and is the run's choice.`;
-  const end = score === null ? "has not been calibrated" : `scores ${percent(score)}`;
+  const end = score === null
+    ? "has not been calibrated"
+    : `scores ${percent(score)} on ${scoredOf(run, candidates[best])}`;
   return `${start}; the run's choice, candidate ${best}, ${end}.`;
 }
 
@@ -26,7 +36,7 @@ export function caveat({ redacted }: PackedRun): string {
 /** How a candidate fared. */
 export function standingText(
   run: PackedRun,
-  { state, score, calibration, trial, accepted, batch, id }: PackedCandidate,
+  { state, score, calibration, trial, accepted, batch, batchSize = 0, id }: PackedCandidate,
 ): string {
   if (calibration !== undefined) {
     const { scores } = run.evaluations[calibration];
@@ -39,10 +49,14 @@ export function standingText(
   if (trial) {
     const outdone = trial.passed && !accepted ? ", but another child was preferred" : "";
     const scores = `${percent(trial.child)} against its parent's ${percent(trial.parent)}`;
-    return `It was not calibrated. In its trial it scored ${scores}${outdone}.`;
+    return `It was not calibrated. In its trial on ${
+      counted(trial.examples.length, "example")
+    } it scored ${scores}${outdone}.`;
   }
   if (id === 0) return "It has not been scored yet.";
-  return `It was not calibrated.${batch === null ? "" : ` It scored ${percent(batch)} on its own batch.`}`;
+  return `It was not calibrated.${
+    batch === null ? "" : ` It scored ${percent(batch)} on its own batch of ${batchSize}.`
+  }`;
 }
 
 /** The examples on which a child did better and worse than a parent, the largest change first. */

@@ -5,6 +5,7 @@ import { numberForm, tidy, wordForm } from "../forms.ts";
 import { TOLERANCE } from "../metric.ts";
 import { overlap } from "../text.ts";
 import { pairUp } from "./pairs.ts";
+import { shortened } from "../../text/cut.ts";
 
 /** How one field is compared. */
 export interface FieldRule {
@@ -111,5 +112,5 @@ function isEmpty(value: unknown): boolean {
 }
 
 function shown(value: unknown): string {
-  return JSON.stringify(value).replace(/^(.{200}).+/u, "$1…");
+  return shortened(JSON.stringify(value), 200);
 }

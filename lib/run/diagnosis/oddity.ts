@@ -1,3 +1,5 @@
+import { shortened } from "../../text/cut.ts";
+
 /** Something that is likely to waste a search, or to mislead. */
 export interface Oddity {
   kind:
@@ -30,6 +32,6 @@ export function inWords({ message, remedy }: Oddity): string {
 
 /** Some texts in quotes, each cut short, and how many more there are. */
 export function listed(texts: readonly string[], most: number = 3): string {
-  const shown = texts.slice(0, most).map((text) => JSON.stringify(text.replace(/^([^]{100})[^]+/u, "$1…")));
+  const shown = texts.slice(0, most).map((text) => JSON.stringify(shortened(text, 100)));
   return shown.join(", ") + (texts.length > most ? ` and ${texts.length - most} more` : "");
 }
