@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** From the top down, as in docs/architecture.md. The command line is a user of the library, so it stands above mod.ts. */
+/** From the top down, as in docs/reference/architecture.md. The command line is a user of the library, so it stands above mod.ts. */
 const ORDER = `
   cli mod.ts entries papers benchmarks display explorer charts output analysis study ablation run store optimizers
   reflection program metrics retrieval examples models statistics text

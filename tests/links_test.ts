@@ -21,7 +21,7 @@ const anchors = (file: string) =>
   );
 
 Deno.test("every relative link of the README, the docs and the notebooks leads to a file, and to a heading of it", () => {
-  const pages = globSync(["README.md", "docs/*.md", "data/*/README.md", "notebooks/*.ipynb"], { cwd: ROOT });
+  const pages = globSync(["README.md", "docs/**/*.md", "data/*/README.md", "notebooks/*.ipynb"], { cwd: ROOT });
   const links = pages.flatMap((page) =>
     [...prose(page).replace(/`[^`\n]*`/g, "").matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g)].map(([, link]) => [page, link])
   );

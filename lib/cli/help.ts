@@ -19,7 +19,7 @@ ${COLUMN_HELP}
 
 Benchmark (in place of FILE, with its own prompt and metric)
   --benchmark NAME       ${listed(Object.keys(loaders))}
-  --variant NAME         the form that a paper uses it in: see docs/benchmarks.md
+  --variant NAME         the form that a paper uses it in: see docs/reference/benchmarks.md
   --from FOLDER          read it from a folder, and download nothing
 
 Task

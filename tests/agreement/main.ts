@@ -9,7 +9,7 @@ const HELP = `Prints how often each grader agrees with its reference, and fails 
 
 deno task agreement DATA_FOLDER [--python PATH]
 
-  DATA_FOLDER     the reference rows and stored verdicts: see docs/benchmarks.md
+  DATA_FOLDER     the reference rows and stored verdicts: see docs/reference/benchmarks.md
   --python PATH   a Python that has tests/agreement/requirements.txt; python3 by default`;
 
 await command("agreement", async () => {

@@ -14,7 +14,7 @@ const OUTPUTS = fileURLToPath(new URL("../../outputs", import.meta.url));
 const TASKS = [...TUNING, ...HELD_OUT];
 const NAMES = ENTRANTS.map(({ name }) => name);
 
-const HELP = `Runs the cells of the arena that are not finished, and prints its tables. See docs/arena.md.
+const HELP = `Runs the cells of the arena that are not finished, and prints its tables. See docs/measurements/arena.md.
 
 deno task arena [--task NAME]... [--entrant NAME]... [--table]
 

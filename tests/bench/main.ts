@@ -11,12 +11,12 @@ const PARTS: Record<string, string> = {
   study: "how full a study keeps the server",
   growth: "ten times the examples and iterations",
   embedded: "the embedded model against its engine's raw speeds, and beside llama-server",
-  claims: "false claims of a gain, and power, under each condition of docs/verdict.md",
+  claims: "false claims of a gain, and power, under each condition of docs/reference/verdict.md",
   imports: "the time to import each entry",
   explorer: "the explorer at 1,000 candidates, in Chromium",
 };
 
-const HELP = `Prints the figures of docs/performance.md, with their targets. It needs a quiet machine.
+const HELP = `Prints the figures of docs/measurements/performance.md, with their targets. It needs a quiet machine.
 
 deno task bench [PART ...]
 

@@ -1,5 +1,5 @@
 /**
- * Runs a study through two llama-servers behind nginx, as docs/scale.md says to, and kills first one and then both.
+ * Runs a study through two llama-servers behind nginx, as docs/reference/scale.md says to, and kills first one and then both.
  * It needs nginx on the PATH, and llama-server there or in LLAMA_SERVER.
  *
  *     deno run -A tests/bench/scale_out.ts
@@ -33,7 +33,7 @@ async function scaleOut(): Promise<Figure[]> {
   const start = async (port: number) => running.use(await llamaServer(file, flags, port));
   const servers = [await start(ports[0]), await start(ports[1])];
 
-  const page = await Deno.readTextFile(new URL("../../docs/scale.md", import.meta.url));
+  const page = await Deno.readTextFile(new URL("../../docs/reference/scale.md", import.meta.url));
   const config = page.match(/```nginx\n(.*?)```/s)![1].replace(/:800(\d)/g, (_, i) => `:${[front, ...ports][i]}`);
   await Deno.writeTextFile(`${folder.path}/nginx.conf`, config);
   const nginx = running.use(

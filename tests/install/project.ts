@@ -1,4 +1,4 @@
-// A user's project, made as docs/install.md says.
+// A user's project, made as docs/reference/install.md says.
 import assert from "node:assert/strict";
 import { copyFileSync, cpSync, globSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";

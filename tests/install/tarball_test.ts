@@ -7,6 +7,7 @@ import { DENO, RUNTIMES } from "../support/runtimes.ts";
 import * as tiny from "../support/tiny.ts";
 import { checkApplications } from "./applications.ts";
 import { installFolder } from "./folder.ts";
+import { followGuides } from "./guides.ts";
 import { checkMainJob } from "./main_job.ts";
 import { checkNotebook } from "./notebook.ts";
 import { BIN, install, sh, tarball } from "./project.ts";
@@ -19,6 +20,7 @@ Deno.test("a project installs the tarball, with no install script", async (t) =>
   await checkMainJob(t, project);
   await checkNotebook(t, project);
   await checkApplications(t, project);
+  await followGuides(t, project);
 
   await t.step("each entry gives the same results on each runtime", async () => {
     const tour = ["tour.js", "script", fixture("tickets.xlsx"), fixture("tickets.parquet")];

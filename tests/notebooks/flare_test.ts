@@ -57,14 +57,14 @@ function script({ messages, tools, response_format }: any) {
 }
 
 /** Runs the notebook live, and gives the results of its three studies. */
-async function live(size: string, cap = "1000000"): Promise<any[][]> {
+async function live(size: string): Promise<any[][]> {
   using folder = scratch();
   await using server = serve(script);
   writeData(folder.path);
   await execute(NOTEBOOK, {
     ...servedBy(server.url, folder.path),
     REFLECTORY_SIZE: size,
-    REFLECTORY_MAX_CALLS: cap,
+    REFLECTORY_MAX_CALLS: "1000000",
     REFLECTORY_DATA: folder.path,
   });
   const studies = ["sweep", "tools", "retrieval"].map((name) =>
@@ -100,5 +100,11 @@ Deno.test("the paper's protocol completes on a server, with its full budgets and
 });
 
 Deno.test("no study starts whose estimate is over the cap", async () => {
-  await assert.rejects(live("small", "100"), /This study may take \d+ calls/);
+  using folder = scratch();
+  await using server = serve(script);
+  writeData(folder.path);
+  const settings = { REFLECTORY_SIZE: "small", REFLECTORY_MAX_CALLS: "100", REFLECTORY_DATA: folder.path };
+  await assert.rejects(execute(NOTEBOOK, { ...servedBy(server.url, folder.path), ...settings }));
+  const { runs } = await loadStudy(`${folder.path}/flare/small/scripted/sweep`);
+  assert.deepEqual(runs.filter(({ run }) => run.spent.calls > 0), []);
 });

@@ -6,8 +6,8 @@ import { readExamples } from "reflectory";
 import { browsing, photograph } from "../support/browser.ts";
 import { ROOT } from "../support/cli.ts";
 import { openLab } from "../support/lab.ts";
-import { checkCells, execute, servedBy } from "../support/notebook.ts";
-import { fence, isReflection, scratch, serve } from "../support/scripted.ts";
+import { checkCells, execute, servedBy, shown } from "../support/notebook.ts";
+import { fence, isReflection, journalOf, scratch, serve, toy, toyExamples, toyTask } from "../support/scripted.ts";
 
 const NOTEBOOK = "notebooks/01-step-through.ipynb";
 const tickets = await readExamples(join(ROOT, "data/examples/tickets.csv"), { input: "text", target: "team" });
@@ -22,13 +22,41 @@ function script(body: any) {
 
 Deno.test("the notebook's cells type-check, and are linted and formatted", () => checkCells(NOTEBOOK));
 
-Deno.test("the notebook runs, and each cell after the first shows its result", async () => {
+Deno.test("the notebook runs, and each cell after the first two shows its result", async () => {
   using runs = scratch();
   await using server = serve(script);
-  const outputs = (await execute(NOTEBOOK, servedBy(server.url, runs.path))).slice(1);
+  const outputs = (await execute(NOTEBOOK, servedBy(server.url, runs.path))).slice(2);
   assert.deepEqual(outputs.map((shown: any[]) => shown.length), outputs.map(() => 1));
   assert.ok(outputs.slice(0, -2).every(([shown]: any[]) => shown.data["text/html"]));
   assert.match(JSON.stringify(outputs), /The gain is real/);
+});
+
+Deno.test("with its first cell changed it runs on another file, and all of it again sends nothing", async () => {
+  using folder = scratch();
+  await using server = serve((body) => toy(body));
+  const rows = toyExamples().map(({ input, target }) => `${input},${target}`);
+  Deno.writeTextFileSync(`${folder.path}/items.csv`, ["item,owner", ...rows].join("\n"));
+  const yours = {
+    ...{ name: "mine", file: `${folder.path}/items.csv`, columns: { input: "item", target: "owner" } },
+    ...{ task: { prompt: toyTask.prompt }, model: "scripted", baseURL: server.url },
+    ...{ rule: "topic7=team7", newInput: "item on topic0" },
+  };
+  const notebook = JSON.parse(Deno.readTextFileSync(join(ROOT, NOTEBOOK)));
+  const cell = (source: string) => ({ ...notebook.cells[1], id: crypto.randomUUID(), source });
+  notebook.cells[1] = cell(`const yours = ${JSON.stringify(yours)};`);
+  notebook.cells.push(cell(`await openRun(run.folder, { task, data, optimizer, model, seed: 1 }).catch(() => {});
+    await run.step().then(() => "It stepped.", (error) => error.message);`));
+  const copy = `notebooks/copy-${crypto.randomUUID()}.ipynb`;
+  Deno.writeTextFileSync(join(ROOT, copy), JSON.stringify(notebook));
+  try {
+    const settings = { REFLECTORY_RUNS: folder.path, OPENAI_API_KEY: "none" };
+    assert.match(shown(await execute(copy, settings)).join(), /The gain is real[^]*team0[^]*latest attempt to open/);
+    const journal = journalOf(`${folder.path}/mine/scripted/main`), sent = server.requests.length;
+    await execute(copy, settings);
+    assert.deepEqual([server.requests.length, journalOf(`${folder.path}/mine/scripted/main`)], [sent, journal]);
+  } finally {
+    Deno.removeSync(join(ROOT, copy));
+  }
 });
 
 Deno.test(
@@ -84,6 +112,9 @@ Deno.test(
       });
       await command("notebook:run-cell");
       await output(/went on by 1/).waitFor();
+
+      await page.getByRole("link", { name: "the default" }).click();
+      await page.locator(".jp-MarkdownViewer h1", { hasText: "The default optimizer" }).waitFor();
     } finally {
       gate.resolve();
     }

@@ -23,7 +23,7 @@ function noisy(day: string, loss = 0) {
   });
 }
 
-Deno.test("a check errs no more often than docs/shipping.md says, and finds the losses that it says", async () => {
+Deno.test("a check errs no more often than docs/reference/shipping.md says, and finds the losses that it says", async () => {
   const rows = Array.from({ length: 152 }, (_, i) => ({ id: `${i}`, input: `${i}`, target: "yes" }));
   const data = { train: rows.slice(0, 1), calibration: rows.slice(1, 2), test: rows.slice(2) };
   const losses = [0, 0.05, 0.1, 0.2], alarms = losses.map(() => 0), runs = 200;
@@ -36,7 +36,9 @@ Deno.test("a check errs no more often than docs/shipping.md says, and finds the 
     }
   }
   assert.ok(alarms[0] <= 0.025 * runs + 2 * Math.sqrt(0.025 * runs) && alarms[3] >= 0.9 * runs, `${alarms}`);
-  const stated = readFileSync(`${ROOT}/docs/shipping.md`, "utf8").match(/^\| "Worse" .*/m)![0].match(/[\d.]+(?=%)/g);
+  const stated = readFileSync(`${ROOT}/docs/reference/shipping.md`, "utf8").match(/^\| "Worse" .*/m)![0].match(
+    /[\d.]+(?=%)/g,
+  );
   assert.deepEqual(stated, alarms.map((count) => (100 * count / runs).toFixed(1)));
 });
 
