@@ -27,29 +27,34 @@ export function judged<T>(claim: string, units: readonly T[], statistic: (units:
 }
 
 /** Some runs' seed prompts or final prompts. Their mean score has `plus` points added, which are taken as exact. */
-export interface Side {
+export interface ClaimSide {
   runs: readonly TestedRun[];
   prompt: "seed" | "best";
   plus?: number;
 }
 
 /** The final prompts of some runs. */
-export function finals(runs: readonly TestedRun[]): Side {
+export function finals(runs: readonly TestedRun[]): ClaimSide {
   return { runs, prompt: "best" };
 }
 
 /** The seed prompts of some runs. */
-export function seeds(runs: readonly TestedRun[]): Side {
+export function seeds(runs: readonly TestedRun[]): ClaimSide {
   return { runs, prompt: "seed" };
 }
 
 /** Judges the claim that one side has the higher mean test score. Runs on the same test rows are paired. */
-export function leads(claim: string, first: Side, second: Side, metric: Pick<Metric, "aggregate"> = {}): Claim {
+export function leads(
+  claim: string,
+  first: ClaimSide,
+  second: ClaimSide,
+  metric: Pick<Metric, "aggregate"> = {},
+): Claim {
   const setOf = ({ run }: TestedRun) => run.data.test.map(({ id }) => id).join();
   const sets = [...new Set([...first.runs, ...second.runs].map(setOf))];
   const places = new Map<string, number>();
   /** For each unit, the run's outcomes on it. */
-  const outcomesOf = (tested: TestedRun, prompt: Side["prompt"]) => {
+  const outcomesOf = (tested: TestedRun, prompt: ClaimSide["prompt"]) => {
     const { data, settings } = tested.run;
     const all = Map.groupBy(tested.test[prompt].flat().filter(isScored), ({ example }) => example);
     // A recording has no inputs, and its examples must not count as one for that.

@@ -10,7 +10,7 @@ import type { TestRecord } from "../store/schema.ts";
 import { checkOptions } from "../text/options.ts";
 import { type CompareOptions, withNotices } from "./compare.ts";
 import { type ComparedSide, Contender } from "./compare/contender.ts";
-import { type Answered, checkMargin, type SideBySide, sideBySide } from "./compare/finding.ts";
+import { checkMargin, type SideBySide, sideBySide, type SideOutcomes } from "./compare/finding.ts";
 import { recalledMetric, recalledModel, recalledTask } from "./recall.ts";
 import { RunRecord, type RunScreen, testOf } from "./record.ts";
 import { isSameSetting } from "./reopen.ts";
@@ -76,7 +76,7 @@ export async function check(folder: string, options: CheckOptions, screen: RunSc
 }
 
 /** The stored test's first pass. */
-function asStored({ best, cost }: TestRecord, model: string): Answered {
+function asStored({ best, cost }: TestRecord, model: string): SideOutcomes {
   const { input = NaN, output = NaN, unmetered = 0 } = cost?.best.task ?? {};
   const tokens = 1000 * (input + output) / best.flat().filter(isScored).length;
   const tokensPerThousand = unmetered === 0 && Number.isFinite(tokens) ? tokens : null;
@@ -84,7 +84,7 @@ function asStored({ best, cost }: TestRecord, model: string): Answered {
 }
 
 /** One name may stand for several models in time, which is a common cause of drift. */
-function servedNotice(sides: readonly Answered[]): string[] {
+function servedNotice(sides: readonly SideOutcomes[]): string[] {
   const [was, now] = sides.map(({ outcomes }) => {
     const names = outcomes.filter(isScored).flatMap(({ servedBy = {} }) => Object.values(servedBy));
     return [...new Set(names)].sort().map((name) => JSON.stringify(name)).join(" and ");

@@ -44,10 +44,15 @@ function loadKoffi(): typeof Koffi {
 function posixLock(koffi: typeof Koffi): TryLock {
   const LOCK_EX = 2;
   const LOCK_NB = 4;
+  const LOCK_UN = 8;
   const flock = koffi.load(null).func("int flock(int fd, int operation)");
   return (file) => {
     const descriptor = openSync(file, "a");
-    if (flock(descriptor, LOCK_EX | LOCK_NB) === 0) return () => closeSync(descriptor);
+    const unlock = () => {
+      flock(descriptor, LOCK_UN); // Closing is not enough while a child process that is being started shares the file.
+      closeSync(descriptor);
+    };
+    if (flock(descriptor, LOCK_EX | LOCK_NB) === 0) return unlock;
     const errno = koffi.errno();
     closeSync(descriptor);
     if (errno === constants.errno.EAGAIN) return undefined;

@@ -8,10 +8,11 @@ import { assertAsSaved, checkCells, execute, servedBy } from "../support/noteboo
 import { completion, fence, scratch, serve } from "../support/scripted.ts";
 
 const NOTEBOOK = "notebooks/04-flare.ipynb";
+const SMALL = { dev: 50, test: 100 };
 const some = <T>(n: number, make: (i: number) => T) => Array.from({ length: n }, (_, i) => make(i));
 
 /** Rows of our own in each benchmark's layout. The 24 validation comments allow the sweep's sizes 10 and 20. */
-function writeData(folder: string) {
+function writeData(folder: string, { dev = 24, test = 24 } = {}) {
   const comments = (name: string, n: number) => some(n, (i) => `${name} ${i}\t${i % 2}\t${name}${i}`).join("\n");
   const questions = JSON.stringify(some(84, (i) => ({
     ...{ _id: `${i}`, question: `Who built mill ${i}?`, answer: "Ada", supporting_facts: [[`Mill ${i}`, 0]] },
@@ -28,8 +29,8 @@ function writeData(folder: string) {
   const files = {
     "goemotions/emotions.txt": "joy\nneutral",
     "goemotions/train.tsv": comments("train", 50),
-    "goemotions/dev.tsv": comments("dev", 24),
-    "goemotions/test.tsv": comments("test", 24),
+    "goemotions/dev.tsv": comments("dev", dev),
+    "goemotions/test.tsv": comments("test", test),
     "hotpotqa/hotpot_dev_distractor.json": questions,
     "2wikimultihopqa/dev.json": questions,
     ...Object.fromEntries(["retail", "airline"].flatMap((domain) => [
@@ -60,7 +61,7 @@ function script({ messages, tools, response_format }: any) {
 async function live(size: string): Promise<any[][]> {
   using folder = scratch();
   await using server = serve(script);
-  writeData(folder.path);
+  writeData(folder.path, size === "small" ? SMALL : {});
   await execute(NOTEBOOK, {
     ...servedBy(server.url, folder.path),
     REFLECTORY_SIZE: size,
@@ -102,7 +103,7 @@ Deno.test("the paper's protocol completes on a server, with its full budgets and
 Deno.test("no study starts whose estimate is over the cap", async () => {
   using folder = scratch();
   await using server = serve(script);
-  writeData(folder.path);
+  writeData(folder.path, SMALL);
   const settings = { REFLECTORY_SIZE: "small", REFLECTORY_MAX_CALLS: "100", REFLECTORY_DATA: folder.path };
   await assert.rejects(execute(NOTEBOOK, { ...servedBy(server.url, folder.path), ...settings }));
   const { runs } = await loadStudy(`${folder.path}/flare/small/scripted/sweep`);

@@ -40,6 +40,8 @@ function writeBenchmarks(folder: string, questions: number) {
         ground_truth: `10${i}`,
       },
     }))),
+    "trec/TREC.train": some(questions, (i) => `HUM:ind Who built old mill ${i} ?`).join("\n"),
+    "trec/TREC.test": some(questions, (i) => `LOC:other Where is new mill ${i} ?`).join("\n"),
     "subpop/subpop_train.jsonl": surveys("swim"),
     "subpop/subpop_eval.jsonl": surveys("sing"),
   };
@@ -79,7 +81,7 @@ Deno.test("with no model, the notebook gives the outputs that it was saved with"
 
 Deno.test("the small size has the settings of the recording, in which changed prompts were scored", async () => {
   using folder = scratch();
-  const live = await loadStudy(join(await runAt("small", folder.path, 30), "HotpotQA")),
+  const live = await loadStudy(join(await runAt("small", folder.path, 130), "TREC")),
     recorded = await loadStudy(RECORDED);
   const settings = ({ optimizer: name, run: { settings: { optimizer, task }, data } }: any) => {
     return { name, optimizer, prompt: task.prompt, sizes: Object.values<any>(data).map(({ length }) => length) };

@@ -47,7 +47,7 @@ Deno.test("notes are in the journal, the explorer and a fork, once each, and in 
   assert.deepEqual(loaded.notes.map(({ iteration }) => iteration), [0, 1]);
   assert.match(
     pageView(pack(loaded)).markup,
-    /From iteration 1: First &#60;b&#62;note.*From iteration 2, on example \d+: Second/,
+    /From iteration 1: <bdi>First &#60;b&#62;note.*From iteration 2, on example \d+: <bdi>Second/,
   );
   assert.match(readFileSync((await exportRun(run)).at(-1)!, "utf8"), /Second\./);
   assert.equal((await run.fork(`${folder.path}/b`, { at: 0 })).notes.length, 1);

@@ -2,7 +2,7 @@ import { type ColumnTable, from } from "arquero";
 import { testedRuns } from "../../analysis/results.ts";
 import { labelSet } from "../../metrics/labels.ts";
 import type { StudyRecord } from "../../study/record.ts";
-import { finals, leads, seeds, type Side } from "../claims.ts";
+import { type ClaimSide, finals, leads, seeds } from "../claims.ts";
 
 /** The claims of the FLARE paper, in micro-F1, from a study with a task for each size of calibration set. */
 export function flareClaims(study: Pick<StudyRecord, "runs">): ColumnTable {
@@ -11,7 +11,7 @@ export function flareClaims(study: Pick<StudyRecord, "runs">): ColumnTable {
   if (runs.some(({ run }) => run.settings.metric.name !== metric.name)) {
     throw new RangeError("These claims are of micro-F1, so every task must be scored by labelSet()");
   }
-  const lead = (claim: string, first: Side, second: Side) => leads(claim, first, second, metric);
+  const lead = (claim: string, first: ClaimSide, second: ClaimSide) => leads(claim, first, second, metric);
   const of = (name: string, size?: number) =>
     runs.filter(({ run }) =>
       run.settings.optimizer.name === name && run.data.calibration.length === (size ?? run.data.calibration.length)

@@ -7,7 +7,7 @@ import type { Prompts } from "../../program/nodes.ts";
 import { isScored, type Outcome } from "../../program/outcome.ts";
 import { type ScoringOptions, type ScoringSetup, setUpScoring, type Side } from "../../program/scorer.ts";
 import { withoutTurns } from "../../program/turns.ts";
-import type { Answered } from "./finding.ts";
+import type { SideOutcomes } from "./finding.ts";
 
 /** One side of a comparison. What it leaves out is the task's, and the common model. */
 export interface ComparedSide {
@@ -50,7 +50,7 @@ export class Contender {
   }
 
   /** Its outcomes, with what they took. */
-  answered(name: string, outcomes: readonly Outcome[]): Answered {
+  answered(name: string, outcomes: readonly Outcome[]): SideOutcomes {
     const { model } = this.setup;
     const scored = outcomes.filter(isScored).length;
     const perThousand = (of: (usage: Usage, name: string) => number | undefined) => {

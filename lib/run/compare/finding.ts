@@ -45,7 +45,7 @@ export interface SideBySide extends Record<"gain" | "low" | "high", number | nul
 }
 
 /** A side, with its outcomes in the order of the examples. */
-export interface Answered extends Omit<SideResult, "score"> {
+export interface SideOutcomes extends Omit<SideResult, "score"> {
   outcomes: readonly Outcome[];
 }
 
@@ -57,14 +57,14 @@ export function checkMargin(margin: number = 0): number {
 
 /** Sets two sides' outcomes against each other. */
 export function sideBySide(
-  [first, second]: readonly Answered[],
+  [first, second]: readonly SideOutcomes[],
   terms: { examples: readonly Example[]; metric: Metric; margin: number; random: Random },
 ): Omit<SideBySide, "spent"> {
   const { metric, margin, random } = terms;
   const examples = grouped(terms.examples);
   const found = comparison({ examples, seed: [first.outcomes], best: [second.outcomes], metric, random }, 0.95);
   const { pairs, gain, interval: { low = null, high = null } = {} } = found;
-  const resultOf = ({ outcomes: _, ...side }: Answered, score: number | null) => ({ ...side, score });
+  const resultOf = ({ outcomes: _, ...side }: SideOutcomes, score: number | null) => ({ ...side, score });
   const changed = pairs.filter(({ change }) => Math.abs(change) > TOLERANCE).sort((x, y) => x.change - y.change)
     .map(({ id, input, target, before: [a], after: [b] }) => ({
       id,
