@@ -17,13 +17,18 @@ export interface Claim {
   high: number | null;
 }
 
+/** A claim with the finding that its interval gives. */
+export function claimOf({ claim, difference, low, high }: Omit<Claim, "finding">): Claim {
+  const finding = low! > 0 ? "reproduced here" : high! < 0 ? "contradicted" : "undecided";
+  return { claim, finding, difference, low, high };
+}
+
 /** Judges a claim by a statistic of some independent units. */
 export function judged<T>(claim: string, units: readonly T[], statistic: (units: readonly T[]) => number): Claim {
   const difference = units.length > 0 ? statistic(units) : NaN;
-  if (Number.isNaN(difference)) return { claim, finding: "undecided", difference: null, low: null, high: null };
+  if (Number.isNaN(difference)) return claimOf({ claim, difference: null, low: null, high: null });
   const { low = null, high = null } = bootstrapInterval(units, statistic, 0.95, seeded("claims")) ?? {};
-  const finding = low! > 0 ? "reproduced here" : high! < 0 ? "contradicted" : "undecided";
-  return { claim, finding, difference, low, high };
+  return claimOf({ claim, difference, low, high });
 }
 
 /** Some runs' seed prompts or final prompts. Their mean score has `plus` points added, which are taken as exact. */

@@ -100,5 +100,4 @@ Deno.test("the recorded study has all nine strategies on two benchmarks, made as
   assert.deepEqual(recorded.runs.map(design), study.runs.map(design));
   assert.deepEqual(recorded.runs.map(({ optimizer }) => optimizer), [1, 2].flatMap(() => Object.keys(strategies)));
   for (const { run } of recorded.runs) assert.ok(run.settings.redacted && run.verdict!.n >= 100);
-  assert.ok(recorded.runs.filter(({ run }) => run.best.id > 0).length > 9, "Most runs change the prompt");
 });

@@ -33,6 +33,10 @@ Deno.test("the claims on the nine strategies are the differences that the verdic
     meanOf("score", (name) => name === "failures-only") - meanOf("score", (name) => name !== "failures-only"),
   );
   near(claims[6], meanOf("gap"));
+  // Two lucky searches of eighteen must not decide between strategies, as they would by the test rows alone.
+  const spread = Math.sqrt(8 * sampleStandardDeviation(rows.slice(0, 9).map(({ gain }) => gain)) ** 2 / 16);
+  const { low, high }: any = reflectorClaims(study).object(4);
+  near(high - low, 2 * 2.1199 * spread, 0.01);
 });
 
 Deno.test("the claims on GTBP are its paired leads", async () => {
