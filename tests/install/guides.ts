@@ -13,7 +13,7 @@ const PRINTED: Record<string, RegExp> = {
   "extraction.md": /"vendor"[^]*The gain is real/,
   "judge.md": /The gain is real/,
   "program.md": /The gain is real/,
-  "cheaper-model.md": /The gain is real[^]*better[^]*1,000 inputs cost/,
+  "cheaper-model.md": /The gain is real[^]*Better:[^]*1,000 inputs cost/,
   "check.md": /The gain is real[^]*worse[^]*It failed with 3\.$/,
   "verdict.md": /^The gain is real/,
 };
