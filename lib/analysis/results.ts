@@ -21,7 +21,7 @@ export interface ResultRow {
   baseline: number | null;
   score: number | null;
   gain: number | null;
-  /** The gain's 95% interval, and its p-value before and after Holm's adjustment. A seed that won has none. */
+  /** The gain's interval, and its p-value before and after Holm's adjustment. A seed that won has none. */
   low: number | null;
   high: number | null;
   p: number | null;

@@ -113,10 +113,10 @@ export function heatmapChart(results: ColumnTable, options: Caption & { column?:
 
 const KEPT: LegendKey = { label: "Seed prompt kept", color: "#555555", symbol: "diamond" };
 
-/** Each run's test gain with its 95% interval, in a panel for each task. */
+/** Each run's test gain with its interval, in a panel for each task. */
 export function gainChart(results: ColumnTable, caption: Caption = {}): Figure {
   checkCaption("gainChart()", caption);
-  const { source, title = "Test gains, with 95% intervals" } = caption;
+  const { source, title = "Test gains, with their intervals" } = caption;
   type Row = ResultRow & { seed?: number };
   const all = rowsOf<Row>(results, "optimizer", "task", "gain", "low", "high", "holm", "changed");
   const styleOf = stylesOf(distinct(all, "optimizer"));
@@ -127,6 +127,7 @@ export function gainChart(results: ColumnTable, caption: Caption = {}): Figure {
     panel: row.task,
     key: row.changed ? undefined : KEPT,
   }));
-  const note = "Each interval is for one run alone. Holm's adjustment allows for all the runs of the study.";
+  const note =
+    "An interval is at 95%, or wider if a study's runs share a test set. Holm's adjustment allows for all the runs.";
   return intervalPanels(rows, "Test gain (points)", { title, source, note });
 }

@@ -113,7 +113,7 @@ Deno.test("the explorer works as a file, with the network off", browsing, async 
       /1 more unscored.*Against candidate 1: fixed 0 and broke 1 of 3.*Against candidate 3/s,
     );
     assert.deepEqual(await texts(".detail ins"), ["Three.\n", `${MARKUP}\n`]);
-    assert.deepEqual(await texts(".row"), ["seed25.0%front", "175.0%front", "3dropped", "433.3%"]);
+    assert.deepEqual(await texts(".row"), ["seed25.0%on 4front", "175.0%on 4front", "3droppedon 2", "433.3%on 3"]);
     const cells = await page.locator(".cells").evaluateAll((paths) =>
       paths.map((path) => path.getAttribute("d")).join()
     );
