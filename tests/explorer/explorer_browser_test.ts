@@ -162,6 +162,10 @@ Deno.test("the explorer works as a file, with the network off", browsing, async 
     await show(explore(await grown(`${folder.path}/long`, { size: 120, columns: 20 }), { candidate: 0 }));
     await page.locator(".grid").evaluate((grid) => grid.scrollTop = grid.scrollHeight);
     await page.getByText("Rows 111 to 120 of 120").waitFor();
+    await page.locator(".tree").evaluate((tree) => {
+      tree.style.width = "90%";
+      return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    });
     await page.locator(".grid").click({ position: { x: 200, y: 5 } });
     assert.deepEqual([await selected(), (await texts(".row")).length, (await texts(".cell .example")).length], [
       110,

@@ -24,6 +24,7 @@ export function gridControl(
   let grid = whole;
   let selected = run.first;
   let column: number | undefined;
+  let revealed: string | undefined;
   const top = () => Math.round(scroller.scrollTop / GRID.row);
   const rowOf = (id: number) => grid.rows.findIndex((row) => row.id === id);
 
@@ -40,7 +41,10 @@ export function gridControl(
     find(".rows").style.height = height(grid.rows.length);
     scroller.style.height = height(Math.min(inSight, grid.rows.length));
     svg.style.height = scroller.style.height;
-    if (row >= 0) scroller.scrollTop = GRID.row * clamp(top(), row - inSight + 1, row);
+    // A resize shows the same cell again, and must not undo the reader's scrolling.
+    const cell = `${id} ${row} ${column}`;
+    if (row >= 0 && cell !== revealed) scroller.scrollTop = GRID.row * clamp(top(), row - inSight + 1, row);
+    revealed = cell;
     draw();
     folds.fill(readout, column !== undefined && row >= 0 && cellView(run, folds, grid.rows[row], grid.columns[column]));
   };
