@@ -1,7 +1,8 @@
 import type { StudyRecord } from "../study/record.ts";
-import { badge, card, fold, type Html, line, table, type View } from "../text/html.ts";
+import { card, fold, type Html, line, table, type View } from "../text/html.ts";
 import { counted, points } from "../text/numbers.ts";
 import { proposalsText, unwritten } from "./proposals.ts";
+import { findingBadge } from "./verdict.ts";
 
 /** Whose numbers a study's are: its models, and its sizes. */
 export function provenance({ runs }: StudyRecord): string {
@@ -28,9 +29,8 @@ export function studyView(study: StudyRecord): View {
 function runsTable({ runs }: StudyRecord): Html {
   const rows = runs.map(({ task, optimizer, seed, run }) => {
     const { verdict, proposals: { asked, parsed, accepted } } = run;
-    const tint = verdict?.finding === "gain" ? "good" : verdict?.finding === "loss" ? "bad" : "plain";
     const interval = verdict?.method ? ` (${points(verdict.low)} to ${points(verdict.high)})` : "";
-    const result = verdict ? [points(verdict.gain) + interval, badge(verdict.finding, tint)] : ["", ""];
+    const result = verdict ? [points(verdict.gain) + interval, findingBadge(verdict)] : ["", ""];
     const { merges, others } = unwritten(run);
     const counts = `${asked} / ${parsed} / ${accepted - merges - others}`;
     return [task, optimizer, seed, run.iterations, counts, ...result];

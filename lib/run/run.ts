@@ -129,9 +129,9 @@ export class SearchRun extends RunRecord {
   async step(options: { iteration?: number } = {}): Promise<Step> {
     checkOptions("step()", options, ["iteration"]);
     const { iteration: meant } = options;
-    const made = this.steps.find(({ kind, iteration }) => kind === "search" && iteration === meant);
-    if (made) return made;
     if (meant !== undefined && meant !== this.iterations + 1) {
+      const made = this.steps.find(({ kind, iteration }) => kind === "search" && iteration === meant);
+      if (made) return made;
       throw new RangeError(`Cannot make iteration ${meant}, as the next is ${this.iterations + 1}`);
     }
     this.#brokenOff.add("step()");

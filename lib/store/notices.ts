@@ -20,14 +20,19 @@ function read(folder: string, repair?: boolean): Notice[] {
 
 /** The notices that still hold for a run that has made so many iterations. */
 export function readNotices(folder: string, iterations: number): string[] {
-  const stop = readStop(folder, iterations);
-  return read(folder).filter(({ stoppedAt, message }) => stoppedAt === undefined || message === stop)
+  const all = read(folder);
+  const stop = stopIn(all, iterations);
+  return all.filter(({ stoppedAt, message }) => stoppedAt === undefined || message === stop)
     .map(({ message }) => message);
 }
 
 /** Why a cap stopped the search, if one did and the search has not gone on. */
 export function readStop(folder: string, iterations: number): string | undefined {
-  return read(folder).findLast(({ stoppedAt }) => stoppedAt === iterations)?.message;
+  return stopIn(read(folder), iterations);
+}
+
+function stopIn(notices: readonly Notice[], iterations: number): string | undefined {
+  return notices.findLast(({ stoppedAt }) => stoppedAt === iterations)?.message;
 }
 
 /** Stores a notice, unless it is there. The caller holds the run's lock. */
