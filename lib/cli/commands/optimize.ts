@@ -57,6 +57,7 @@ export async function optimize(args: string[]): Promise<void> {
   const searchAndTest = async () => {
     if (flags.retry) await run.retry();
     await run.finish();
+    await exportRun(run); // Should the process be killed in the test, the prompt is there all the same.
     progress.test();
     return await run.test();
   };
