@@ -20,6 +20,7 @@ import { agreementView, comparisonView } from "./comparison.ts";
 /** Joins a run to a notebook. Outside one, only its notices are shown, and a study's progress. */
 export const screen: StudyScreen = {
   runsOnAfterFailure: inKernel(),
+  keepsReplies: inKernel(),
   present: (value, subject) => displayAs(value, () => viewOf(subject)),
   presentStudy: (study) => void displayAs(study, studyView),
   tabulate(result) {

@@ -57,9 +57,9 @@ export async function check(folder: string, options: CheckOptions, screen: RunSc
     );
   }
 
-  // With no file, the cache is one of this check's own, and so begins empty.
+  // The cache is this check's own, and so begins empty.
   const { result: { outcomes }, notices, spent } = await withNotices(
-    { budget: options.budget, signal: options.signal },
+    { budget: options.budget, cache: ":memory:", signal: options.signal },
     screen,
     (session) => new Scorer(now.setup, session).score(now.prompts, examples, { ...now.side, label: "Checking" }),
   );

@@ -97,7 +97,8 @@ export async function withNotices<T>(
     if (event.kind === "notice" && !event.passing) notices.push(event.message);
     shown.hear(event);
   };
-  const result = await inSession({ meter, cache, signal, watch: { ...shown, hear } }, work);
+  const { keepsReplies } = screen;
+  const result = await inSession({ meter, cache, keepsReplies, signal, watch: { ...shown, hear } }, work);
   return { result, notices, spent: meter.spent };
 }
 

@@ -14,7 +14,7 @@ import type { RunScreen } from "./record.ts";
 import { inSession } from "./session.ts";
 import { RUN_OPTIONS, type RunOptions } from "./setup.ts";
 
-/** What `evaluate()` takes. Replies are kept only if `cache` names a file. */
+/** What `evaluate()` takes. Replies are kept in the file that `cache` names, or else only in a notebook's kernel. */
 export interface EvaluateOptions extends Omit<RunOptions, "data" | "optimizer" | "regrade" | "extend"> {
   examples: readonly Example[];
 }
@@ -76,6 +76,6 @@ async function scoring<T>(
   work: (scorer: Scorer) => Promise<T>,
 ): Promise<[T, Spending]> {
   const meter = new Meter(budget);
-  const terms = { meter, cache, signal, watch: screen.watch() };
+  const terms = { meter, cache, keepsReplies: screen.keepsReplies, signal, watch: screen.watch() };
   return [await inSession(terms, (session) => work(new Scorer(setup, session))), meter.spent];
 }

@@ -26,6 +26,8 @@ export type Shown<Run> =
 export interface Screen<Run> {
   /** Code may run on after a failure before it, as Deno's kernel does with the cells that Run All has queued. */
   runsOnAfterFailure: boolean;
+  /** Code is often run again, as a cell is, so work with no cache of its own keeps its replies for the next time. */
+  keepsReplies: boolean;
   /** Lets a value display itself. It stays plain data. */
   present<T extends object>(value: T, as: Shown<Run>): T;
   /** A result as a table, which displays itself as colour on the prompt. */
