@@ -1,6 +1,6 @@
 import { type ColumnTable, from } from "arquero";
 import { inputText, targetText } from "../examples/example.ts";
-import { isSuccess } from "../metrics/metric.ts";
+import { isSuccess, unquoted } from "../metrics/metric.ts";
 import { splitOf } from "../optimizers/step.ts";
 import { isScored, outputText, type Scored } from "../program/outcome.ts";
 import type { RunRecord } from "../run/record.ts";
@@ -25,11 +25,18 @@ export interface Failure extends Answer {
   doubtful: boolean;
 }
 
+/** The best prompt's answers, and those that are wrong, the commonest kind first. */
+export interface Review {
+  answers: Answer[];
+  labels?: string[];
+  failures: Failure[];
+}
+
 /** So many prompts must agree on another reply before a target is doubted. */
 const WITNESSES = 3;
 
 /** A candidate's latest reply to each example that it answered in the search. */
-export function answersOf({ steps, data }: RunRecord, candidate: number): Answer[] {
+function answersOf({ steps, data }: RunRecord, candidate: number): Answer[] {
   return (["calibration", "train"] as const).flatMap((split) => {
     const own = steps.flatMap((step) => step.evaluations)
       .filter((evaluation) => evaluation.candidate === candidate && splitOf(evaluation) === split);
@@ -51,7 +58,7 @@ export function answersOf({ steps, data }: RunRecord, candidate: number): Answer
 }
 
 /** The labels, if each target is one of a few short texts and the right replies name theirs. */
-export function labelsOf({ data }: RunRecord, answers: readonly Answer[]): string[] | undefined {
+function labelsIn({ data }: RunRecord, answers: readonly Answer[]): string[] | undefined {
   const targets = [...data.train, ...data.calibration].map(({ target }) => target);
   const labels = [...new Set(targets.map(targetText))].sort();
   const isLabel = (target: unknown) => typeof target !== "object" && /^.{1,80}$/.test(targetText(target));
@@ -70,13 +77,14 @@ export function labelIn({ reply, target, score }: Answer, labels: readonly strin
   return longest.length === 1 && longest[0] !== target ? longest[0] : undefined;
 }
 
-/** What the best prompt gets wrong, the commonest kind first. */
-export function failuresOf(run: RunRecord): Failure[] {
+/** What the best prompt gets right and wrong. A recording has no replies to tell that by. */
+export function reviewOf(run: RunRecord): Review {
+  if (run.settings.redacted) return { answers: [], failures: [] };
   const answers = answersOf(run, run.best.id);
-  const labels = labelsOf(run, answers);
+  const labels = labelsIn(run, answers);
   const replies = repliesOf(run);
   const kindOf = (answer: Answer) => {
-    if (!labels) return shortened(answer.feedback.replace(/"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?/g, "…"), 120) || "Wrong";
+    if (!labels) return shortened(unquoted(answer.feedback), 120) || "Wrong";
     const given = labelIn(answer, labels);
     return `${given === undefined ? "No label" : JSON.stringify(given)} given for ${JSON.stringify(answer.target)}`;
   };
@@ -90,7 +98,8 @@ export function failuresOf(run: RunRecord): Failure[] {
   };
   const failures = answers.filter((answer) => !isSuccess(answer))
     .map((answer) => ({ kind: kindOf(answer), ...answer, doubtful: isDoubtful(answer) }));
-  return [...Map.groupBy(failures, ({ kind }) => kind).values()].sort((a, b) => b.length - a.length).flat();
+  const kinds = [...Map.groupBy(failures, ({ kind }) => kind).values()];
+  return { answers, labels, failures: kinds.sort((a, b) => b.length - a.length).flat() };
 }
 
 /**
@@ -105,7 +114,8 @@ export function failuresOf(run: RunRecord): Failure[] {
  */
 export function failureTable(run: RunRecord): ColumnTable {
   if (run.settings.redacted) throw new Error(`The run in ${run.folder} is a recording, with no examples or replies.`);
-  return from(failuresOf(run), ["kind", "id", "split", "input", "target", "reply", "score", "feedback", "doubtful"]);
+  const columns = ["kind", "id", "split", "input", "target", "reply", "score", "feedback", "doubtful"];
+  return from(reviewOf(run).failures, columns);
 }
 
 /** For each example, each candidate's outcome. */

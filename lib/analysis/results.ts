@@ -1,4 +1,5 @@
 import { type ColumnTable, from } from "arquero";
+import type { Example } from "../examples/example.ts";
 import { isSuccess, TOLERANCE } from "../metrics/metric.ts";
 import { compare, History } from "../optimizers/history.ts";
 import type { Evaluation } from "../optimizers/step.ts";
@@ -51,6 +52,11 @@ export function testedRuns({ runs }: Pick<StudyRecord, "runs">): TestedRun[] {
     const test = testOf(member.run);
     return test ? [{ ...member, test }] : [];
   });
+}
+
+/** A run's test examples. A recording has no inputs, so their ids stand in, lest they all count as one example. */
+export function testExamples({ data, settings }: RunRecord): readonly Example[] {
+  return settings.redacted ? data.test.map((example) => ({ ...example, input: example.id })) : data.test;
 }
 
 /** A row for each tested run of a study: a `ResultRow`, its seed and tags, and how its search went. */

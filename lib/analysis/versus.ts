@@ -4,7 +4,7 @@ import { isScored } from "../program/outcome.ts";
 import { bootstrapInterval } from "../statistics/intervals.ts";
 import { seeded } from "../statistics/random.ts";
 import type { StudyRecord } from "../study/record.ts";
-import { type TestedRun, testedRuns } from "./results.ts";
+import { type TestedRun, testedRuns, testExamples } from "./results.ts";
 import { meanOf } from "./rows.ts";
 
 /**
@@ -26,11 +26,9 @@ export function versusTable(study: Pick<StudyRecord, "runs">, rival: string): Co
 
 function rowOf({ task, seed, optimizer, run, test }: TestedRun, rival: TestedRun) {
   const [own, theirs] = [test, rival.test].map(scoresOf);
-  const pairs = run.data.test.flatMap((example, i) => {
-    // A recording has no inputs, and its examples must not count as one for that.
-    const input = run.settings.redacted ? example.id : example.input;
-    return own[i] === null || theirs[i] === null ? [] : [{ ...example, input, lead: 100 * (own[i] - theirs[i]) }];
-  });
+  const pairs = testExamples(run).flatMap((example, i) =>
+    own[i] === null || theirs[i] === null ? [] : [{ ...example, lead: 100 * (own[i] - theirs[i]) }]
+  );
   const leadOf = (units: readonly (typeof pairs)[]) => meanOf(units.flat().map(({ lead }) => lead))!;
   const { low = null, high = null } = bootstrapInterval(clusters(pairs), leadOf, 0.95, seeded(seed, "versus")) ?? {};
   return { task, seed, optimizer, against: rival.optimizer, n: pairs.length, lead: leadOf([pairs]), low, high };

@@ -1,7 +1,7 @@
 import type { StudyRecord } from "../study/record.ts";
 import { card, fold, type Html, line, table, type View } from "../text/html.ts";
 import { counted, points } from "../text/numbers.ts";
-import { proposalsText, unwritten } from "./proposals.ts";
+import { proposalCounts, proposalsText } from "./proposals.ts";
 import { findingBadge } from "./verdict.ts";
 
 /** Whose numbers a study's are: its models, and its sizes. */
@@ -28,11 +28,11 @@ export function studyView(study: StudyRecord): View {
 /** Each run's state. A long list is folded away. */
 function runsTable({ runs }: StudyRecord): Html {
   const rows = runs.map(({ task, optimizer, seed, run }) => {
-    const { verdict, proposals: { asked, parsed, accepted } } = run;
+    const { verdict } = run;
     const interval = verdict?.method ? ` (${points(verdict.low)} to ${points(verdict.high)})` : "";
     const result = verdict ? [points(verdict.gain) + interval, findingBadge(verdict)] : ["", ""];
-    const { merges, others } = unwritten(run);
-    const counts = `${asked} / ${parsed} / ${accepted - merges - others}`;
+    const { asked, parsed, accepted } = proposalCounts(run);
+    const counts = `${asked} / ${parsed} / ${accepted}`;
     return [task, optimizer, seed, run.iterations, counts, ...result];
   });
   const head = ["task", "optimizer", "seed", "iterations", "asked / parsed / accepted", "test gain", "finding"];

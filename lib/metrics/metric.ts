@@ -97,3 +97,8 @@ export function targetOf({ id, target }: Example): unknown {
 export function quoted(text: string): string {
   return JSON.stringify(shortened(text, 300));
 }
+
+/** Feedback without the texts and numbers that it quotes, so that failures of one kind read alike. */
+export function unquoted(feedback: string): string {
+  return feedback.replace(/"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?/g, "…");
+}

@@ -1,5 +1,5 @@
 // A paper's claim is put as a difference that should be above zero, and is judged by that difference's interval.
-import type { TestedRun } from "../analysis/results.ts";
+import { type TestedRun, testExamples } from "../analysis/results.ts";
 import { meanOf } from "../analysis/rows.ts";
 import { clusters } from "../examples/example.ts";
 import { aggregate, type Metric } from "../metrics/metric.ts";
@@ -60,12 +60,9 @@ export function leads(
   const places = new Map<string, number>();
   /** For each unit, the run's outcomes on it. */
   const outcomesOf = (tested: TestedRun, prompt: ClaimSide["prompt"]) => {
-    const { data, settings } = tested.run;
     const all = Map.groupBy(tested.test[prompt].flat().filter(isScored), ({ example }) => example);
-    // A recording has no inputs, and its examples must not count as one for that.
-    const examples = data.test.map((example) => settings.redacted ? { ...example, input: example.id } : example);
     const own: Scored[][] = [];
-    for (const members of clusters(examples)) {
+    for (const members of clusters(testExamples(tested.run))) {
       const key = `${sets.indexOf(setOf(tested))} ${members[0].id}`;
       if (!places.has(key)) places.set(key, places.size);
       own[places.get(key)!] = members.flatMap(({ id }) => all.get(id) ?? []);

@@ -1,5 +1,4 @@
-import { type Answer, answersOf, type Failure, labelIn, labelsOf } from "../../analysis/failures.ts";
-import type { RunRecord } from "../../run/record.ts";
+import { type Answer, type Failure, labelIn, type Review } from "../../analysis/failures.ts";
 import { badge, card, type Content, fold, html, line, table, topic } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
 
@@ -7,10 +6,8 @@ import { counted } from "../../text/numbers.ts";
 const MOST = 40;
 
 /** What the best prompt still gets wrong: by kind, as a confusion matrix, and where the target looks wrong. */
-export function failuresView(run: RunRecord, failures: readonly Failure[]): Content {
+export function failuresView({ answers, labels, failures }: Review): Content {
   if (failures.length === 0) return null;
-  const answers = answersOf(run, run.best.id);
-  const labels = labelsOf(run, answers);
   const kinds = [...Map.groupBy(failures, ({ kind }) => kind)];
   const doubtful = failures.filter(({ doubtful }) => doubtful);
   return card(

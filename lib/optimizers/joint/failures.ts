@@ -1,6 +1,6 @@
 // Sorts a batch's failures by kind, and finds for each kind a case like it that went right.
 import { inputText, targetText } from "../../examples/example.ts";
-import { isSuccess } from "../../metrics/metric.ts";
+import { isSuccess, unquoted } from "../../metrics/metric.ts";
 import type { Observation } from "../../reflection/evidence.ts";
 import { bm25 } from "../../retrieval/bm25.ts";
 
@@ -16,7 +16,7 @@ export function kindsOfFailure(batch: readonly Observation[], hasOneLabel: boole
   const nameOf = ({ example, output, feedback }: Observation) =>
     hasOneLabel
       ? `${JSON.stringify(output.slice(0, 60))} given for ${JSON.stringify(targetText(example.target))}`
-      : feedback.replace(/"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?/g, "…").slice(0, 120);
+      : unquoted(feedback).slice(0, 120);
   const kinds = Map.groupBy(batch.filter((seen) => !isSuccess(seen)), nameOf);
   return [...kinds].map(([name, failures]) => ({ name, failures })).sort((a, b) =>
     b.failures.length - a.failures.length

@@ -24,11 +24,11 @@ const CLAIMS: Record<string, (finding: Finding) => number | null | undefined> = 
 /** The claims of the paper on answer-free context, in each mode: over the kept questions, as the mean of the models. */
 export function afcClaims({ questions }: Findings): ColumnTable {
   const modes = Map.groupBy(questions.filter(({ fate }) => fate === "kept"), ({ mode }) => mode);
-  return from([...modes].flatMap(([mode, kept]) =>
-    Object.entries(CLAIMS).map(([claim, figure]) => {
-      const passages = Map.groupBy(kept, ({ dataset, cluster }) => `${dataset} ${cluster}`);
-      const units = [...passages.values()].map((own) => own.flatMap((finding) => figure(finding) ?? []));
+  return from([...modes].flatMap(([mode, kept]) => {
+    const passages = [...Map.groupBy(kept, ({ dataset, cluster }) => `${dataset} ${cluster}`).values()];
+    return Object.entries(CLAIMS).map(([claim, figure]) => {
+      const units = passages.map((own) => own.flatMap((finding) => figure(finding) ?? []));
       return { mode, ...judged(claim, units.filter(({ length }) => length > 0), (some) => 100 * mean(some.flat())) };
-    })
-  ));
+    });
+  }));
 }
