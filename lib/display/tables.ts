@@ -61,6 +61,7 @@ function writerFor(column: readonly unknown[]): (value: unknown) => string {
   const decimals = exact <= 3 ? exact : largest >= 10 ? 1 : largest > 1 ? 2 : 3;
   return (value) => {
     if (typeof value === "bigint") return String(value);
+    if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? "–";
     if (typeof value !== "number") return targetText(value ?? "–");
     const small = Math.abs(value) > 1e-12 && Math.abs(value) < 5e-4; // Such as a p-value, which is not zero.
     return small ? value.toExponential(0) : value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");

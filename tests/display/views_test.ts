@@ -75,6 +75,8 @@ Deno.test("a table shows 64-bit integers, as a Parquet or Arrow file gives them"
 });
 
 Deno.test("a table with no rows says so", () => {
+  const dates = from(["2024-09", "2024-09-02T10:30Z", "never"].map((text) => ({ at: new Date(text) })));
+  assert.match(tableView(dates).html.markup, />2024-09-01<[^]*>2024-09-02T10:30:00.000Z<[^]*>–</);
   assert.match(tableView(from([], ["id"])).html.markup, />id<[^]*No rows/);
   assert.doesNotMatch(tableView(from([{ id: 1 }])).html.markup, /No rows/);
 });
