@@ -37,3 +37,9 @@ export function withoutMarkedReasoning(reply: string): string {
   for (const frame of FRAMED) rest = rest.replace(frame, "$1").trim();
   return rest === reply.trim() ? reply : rest;
 }
+
+/** Whether a reply opens with a tag that some instructions name, which makes it their format and not the model's habit. */
+export function opensAsAsked(reply: string, instructions: readonly (string | undefined)[]): boolean {
+  const tag = reply.match(/^\s*(<\w+>)/)?.[1];
+  return tag !== undefined && instructions.some((text) => text?.includes(tag));
+}

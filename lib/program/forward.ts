@@ -1,10 +1,10 @@
 import type { Example } from "../examples/example.ts";
 import { type AnyModel, type ChatRequest, ModelError, type Reply } from "../models/model.ts";
+import { opensAsAsked, withoutMarkedReasoning } from "../models/reasoning.ts";
 import { request } from "./layout.ts";
 import { asksModel, type ProgramNode, type Prompts } from "./nodes.ts";
 import type { Output } from "./outcome.ts";
 import { layoutUnder } from "./turns.ts";
-import { withoutMarkedReasoning } from "../models/reasoning.ts";
 
 /** Runs a program on one example, each node as soon as its needs are met, and returns every node's output. */
 export async function forward(
@@ -23,7 +23,8 @@ export async function forward(
     const prompt = node.kind === "frozen" ? node.prompt : prompts[name];
     const asked = { ...request(layoutUnder(node, prompts, name), prompt, given), firstLimit: node.firstLimit };
     const { usage: _, model: __, ...output } = await ask(asked, name, node.model);
-    return node.former ? output : { ...output, text: withoutMarkedReasoning(output.text) };
+    const isWhole = node.former || opensAsAsked(output.text, [node.prompt, node.template]);
+    return isWhole ? output : { ...output, text: withoutMarkedReasoning(output.text) };
   };
   for (const [name, node] of Object.entries(nodes)) started.set(name, start(name, node));
   await Promise.allSettled(started.values());

@@ -48,6 +48,16 @@ Deno.test("marked reasoning is no part of a reply, under any metric and from any
   await check(exactMatch(), [["<thought>billing", "billing", 0], ["Use a <thought> tag", "use a <thought> tag", 1]]);
 });
 
+Deno.test("a tag that the task asks for reaches the user's metric, and a built-in one still reads past it", async () => {
+  const reply = "<reasoning>It is about money.</reasoning>billing", asking = "Explain in <reasoning> tags first.";
+  const examples = [{ id: "1", input: "x", target: "billing" }], model = replying(reply);
+  for (const layout of [{ prompt: asking }, { prompt: "Route.", template: `{input} ${asking}` }]) {
+    for (const metric of [(output: string) => output === reply, exactMatch()]) {
+      assert.equal((await evaluate({ task: { ...layout, metric }, examples, model })).score, 1);
+    }
+  }
+});
+
 Deno.test("exact match forgives Unicode's marks and a number's spelling, and keeps every symbol", async () => {
   await check(exactMatch(), [
     ["正面。", "正面", 1],

@@ -88,6 +88,8 @@ Deno.test("a run that is killed, or refused one call in ten, ends the same as an
     };
     assert.equal((await finished(child)).code, 137);
   }
+  const promptIn = (name: string) => Deno.readTextFileSync(`${folder.path}/${name}/prompt.txt`);
+  assert.equal(promptIn("killed"), promptIn("whole"), "the last kill came in the test, and left the prompt");
   assert.equal((await finished(optimize("killed"))).code, 0);
   assert.equal(journalOf(`${folder.path}/killed`), journalOf(`${folder.path}/whole`));
   assert.ok(server.requests.length <= calls + 16 * moments.length, "only the calls in flight are paid again");
