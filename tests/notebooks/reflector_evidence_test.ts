@@ -52,10 +52,7 @@ function writeBenchmarks(folder: string, count: number) {
     (prompt, _, key) => ({ key, prompt, instruction_id_list: ["count:numbers"], kwargs: [{ N: 2 }] }),
   );
   for (const part of ["train", "test"]) write(`TREC.${part}`, (question) => `NUM:count ${question} (${part})`);
-  const intents = (part: string) => Array.from({ length: count }, (_, i) => [`What is ${i} (${part})?`, "number"]);
-  const parts = Object.fromEntries(["train", "val", "test"].map((part) => [part, intents(part)]));
-  Deno.writeTextFileSync(join(folder, "data_small.json"), JSON.stringify(parts));
-  Deno.writeTextFileSync(join(folder, "domains.json"), JSON.stringify({ banking: ["number", "other"] }));
+  for (const label of ["objective", "subjective"]) write(`subj.${label}`, (question) => `${question} (${label})`);
 }
 
 /** Writes one of five prompts at random, and under each is right on a different half of the sums. */
@@ -67,7 +64,8 @@ function script(body: any) {
   if (seeded(text)() < 0.5) return "No idea.";
   const sum = Number(text.match(/What is (\d+)/)?.[1]) + 1,
     letter = text.match(new RegExp(`([A-D])\\. ${sum}\\n`))?.[1];
-  return /\((train|val|test)\)/.test(text) ? "number" : `\\boxed{${sum}}\nAnswer: ${letter ?? sum}`;
+  if (text.includes("jective)")) return "objective";
+  return /\((train|test)\)/.test(text) ? "number" : `\\boxed{${sum}}\nAnswer: ${letter ?? sum}`;
 }
 
 async function runAt(size: string, rows: number) {
@@ -93,11 +91,12 @@ Deno.test("the reflector paper's full protocol completes against a scripted serv
 
 Deno.test("the recorded study has all nine strategies on two benchmarks, made as the small size makes them", async () => {
   const recorded = await loadStudy(join(ROOT, "outputs/recorded/reflector-evidence")),
-    { study } = await runAt("small", 130);
+    { study } = await runAt("small", 160);
   const design = (
     { task, run: { settings, iterations, data, verdict } }: any,
   ) => [task, settings.optimizer, iterations, verdict.passes, Object.values(data).map((part: any) => part.length)];
   assert.deepEqual(recorded.runs.map(design), study.runs.map(design));
   assert.deepEqual(recorded.runs.map(({ optimizer }) => optimizer), [1, 2].flatMap(() => Object.keys(strategies)));
   for (const { run } of recorded.runs) assert.ok(run.settings.redacted && run.verdict!.n >= 100);
+  assert.ok(resultTable(recorded).filter("d.changed").numRows() > recorded.runs.length / 2);
 });

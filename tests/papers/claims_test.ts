@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { afcClaims, flareClaims, gtbpClaims, loadRewriting, loadStudy, reflectorClaims } from "reflectory";
 import { resultTable, versusTable } from "reflectory";
-import { mean, sampleStandardDeviation } from "simple-statistics";
+import { mean, sampleStandardDeviation, sampleVariance } from "simple-statistics";
 import { judged } from "../../lib/papers/claims.ts";
 
 const near = (a: number, b: number, within = 1e-9) => assert.ok(Math.abs(a - b) < within, `${a} against ${b}`);
@@ -33,10 +33,20 @@ Deno.test("the claims on the nine strategies are the differences that the verdic
     meanOf("score", (name) => name === "failures-only") - meanOf("score", (name) => name !== "failures-only"),
   );
   near(claims[6], meanOf("gap"));
-  // Two lucky searches of eighteen must not decide between strategies, as they would by the test rows alone.
-  const spread = Math.sqrt(8 * sampleStandardDeviation(rows.slice(0, 9).map(({ gain }) => gain)) ** 2 / 16);
-  const { low, high }: any = reflectorClaims(study).object(4);
-  near(high - low, 2 * 2.1199 * spread, 0.01);
+});
+
+Deno.test("a claim on the nine strategies has the margin of its test rows and that of the searches' luck", async () => {
+  const study = await recorded("reflector-evidence");
+  const tasks = [...Map.groupBy(study.runs, ({ task }) => task).values()];
+  const ofRows = tasks.map((runs) => {
+    const [first, ...others] = runs.map(({ run }) => run.tests[0].best[0].map(({ score }: any) => 100 * score));
+    return sampleVariance(first.map((score, row) => score - mean(others.map((other) => other[row])))) / first.length;
+  });
+  const ofRuns = tasks.map((runs) => sampleVariance(runs.map(({ run }) => 100 * run.verdict!.gain!)));
+  // Failures-only has two runs, and the others sixteen. Student's t for 16 degrees of freedom is 2.1199.
+  const margin = Math.hypot(1.96 * Math.sqrt(mean(ofRows) / 2), 2.1199 * Math.sqrt(mean(ofRuns) * (1 / 2 + 1 / 16)));
+  const { low, high }: any = reflectorClaims(study).object(1);
+  near((high - low) / 2, margin, 0.3);
 });
 
 Deno.test("the claims on GTBP are its paired leads", async () => {
