@@ -1,5 +1,6 @@
 import type { ColumnTable } from "arquero";
 import { type Example, inputText, SPLITS, type Splits, targetText } from "../examples/example.ts";
+import { plain } from "../examples/table.ts";
 import { isSuccess } from "../metrics/metric.ts";
 import { isScored, type Outcome, outputText, type Scores } from "../program/outcome.ts";
 import { badge, card, fold, type Html, line, table, type View } from "../text/html.ts";
@@ -61,7 +62,7 @@ function writerFor(column: readonly unknown[]): (value: unknown) => string {
   const decimals = exact <= 3 ? exact : largest >= 10 ? 1 : largest > 1 ? 2 : 3;
   return (value) => {
     if (typeof value === "bigint") return String(value);
-    if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? "–";
+    if (value instanceof Date) return Number.isNaN(value.getTime()) ? "–" : String(plain(value));
     if (typeof value !== "number") return targetText(value ?? "–");
     const small = Math.abs(value) > 1e-12 && Math.abs(value) < 5e-4; // Such as a p-value, which is not zero.
     return small ? value.toExponential(0) : value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");

@@ -74,9 +74,12 @@ Deno.test("a table shows 64-bit integers, as a Parquet or Arrow file gives them"
   assert.match(tableView(from([{ id: 2n ** 62n }])).html.markup, />4611686018427387904</);
 });
 
-Deno.test("a table with no rows says so", () => {
+Deno.test("a table shows a date as a date, with its time only if it has one", () => {
   const dates = from(["2024-09", "2024-09-02T10:30Z", "never"].map((text) => ({ at: new Date(text) })));
   assert.match(tableView(dates).html.markup, />2024-09-01<[^]*>2024-09-02T10:30:00.000Z<[^]*>–</);
+});
+
+Deno.test("a table with no rows says so", () => {
   assert.match(tableView(from([], ["id"])).html.markup, />id<[^]*No rows/);
   assert.doesNotMatch(tableView(from([{ id: 1 }])).html.markup, /No rows/);
 });
