@@ -26,7 +26,7 @@ export interface Failure extends Answer {
 }
 
 /** The best prompt's answers, and those that are wrong, the commonest kind first. */
-export interface Review {
+export interface Marking {
   answers: Answer[];
   labels?: string[];
   failures: Failure[];
@@ -78,7 +78,7 @@ export function labelIn({ reply, target, score }: Answer, labels: readonly strin
 }
 
 /** What the best prompt gets right and wrong. A recording has no replies to tell that by. */
-export function reviewOf(run: RunRecord): Review {
+export function markingOf(run: RunRecord): Marking {
   if (run.settings.redacted) return { answers: [], failures: [] };
   const answers = answersOf(run, run.best.id);
   const labels = labelsIn(run, answers);
@@ -115,7 +115,7 @@ export function reviewOf(run: RunRecord): Review {
 export function failureTable(run: RunRecord): ColumnTable {
   if (run.settings.redacted) throw new Error(`The run in ${run.folder} is a recording, with no examples or replies.`);
   const columns = ["kind", "id", "split", "input", "target", "reply", "score", "feedback", "doubtful"];
-  return from(reviewOf(run).failures, columns);
+  return from(markingOf(run).failures, columns);
 }
 
 /** For each example, each candidate's outcome. */

@@ -1,4 +1,4 @@
-import { type Answer, type Failure, labelIn, type Review } from "../../analysis/failures.ts";
+import { type Answer, type Failure, labelIn, type Marking } from "../../analysis/failures.ts";
 import { badge, card, type Content, fold, html, line, table, topic } from "../../text/html.ts";
 import { counted } from "../../text/numbers.ts";
 
@@ -6,7 +6,7 @@ import { counted } from "../../text/numbers.ts";
 const MOST = 40;
 
 /** What the best prompt still gets wrong: by kind, as a confusion matrix, and where the target looks wrong. */
-export function failuresView({ answers, labels, failures }: Review): Content {
+export function failuresView({ answers, labels, failures }: Marking): Content {
   if (failures.length === 0) return null;
   const kinds = [...Map.groupBy(failures, ({ kind }) => kind)];
   const doubtful = failures.filter(({ doubtful }) => doubtful);

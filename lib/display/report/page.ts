@@ -1,4 +1,4 @@
-import { reviewOf } from "../../analysis/failures.ts";
+import { markingOf } from "../../analysis/failures.ts";
 import { explorerView } from "../../explorer/explore.ts";
 import type { RunRecord } from "../../run/record.ts";
 import { readAblations } from "../../store/sentence-results.ts";
@@ -32,12 +32,12 @@ export function reportPage(run: RunRecord): string {
   const { verdict, settings, data } = run;
   const sizes =
     `${data.train.length} training, ${data.calibration.length} calibration and ${data.test.length} test examples`;
-  const review = reviewOf(run);
+  const marking = markingOf(run);
   const texts = new LongTexts();
   const body = [
-    overview(run, review.failures),
+    overview(run, marking.failures),
     verdict && card("The verdict in figures", verdictFigures(verdict)),
-    texts.lifted(failuresView(review)),
+    texts.lifted(failuresView(marking)),
     runView(run, true).html,
     explorerView(run).html,
     (["attribution", "pruning"] as const).flatMap((kind) => readAblations(run.folder, kind).slice(-1))
