@@ -8,6 +8,7 @@ import { runCell } from "./cell.ts";
 import { drawRows } from "./draw.ts";
 import type { Entrant } from "./entrant.ts";
 import { pasted, seed, turns } from "./entrants/baselines.ts";
+import { joint } from "./entrants/joint.ts";
 import { race } from "./entrants/race.ts";
 import { Ledger } from "./ledger.ts";
 import { rowOf, TEAMS, TOY, TOY_TERMS, toyVenue } from "./toy.ts";
@@ -86,6 +87,14 @@ Deno.test("the race spends the budget and no more, and meets no test row until i
   const known = cell.ids.test.map((id) => Number(cell.prompt.instruction.includes(`=${rowOf(id).target}`)));
   assert.deepEqual(cell.scores, known);
   assert.notEqual(cell.prompt.instruction, TOY.task.prompt);
+});
+
+Deno.test("the default keeps to its preset's limit when a rewrite is cut off, as on the embedded model", async () => {
+  const isRewrite = ({ format }: ChatRequest) => !(format && "labels" in format);
+  const model = scripted((request) => isRewrite(request) ? { text: "```\nIf", finish: "length" } : toy(request));
+  await runCell(toyVenue(model, { terms: { ...TOY_TERMS, calls: 70 } }), "toy", TOY, joint);
+  const limits = model.requests.filter(isRewrite).map(({ maxTokens }: ChatRequest) => maxTokens);
+  assert.deepEqual(new Set(limits), new Set([400]));
 });
 
 Deno.test("a search that was broken off pays for no reply twice, and ends as an unbroken one", async () => {

@@ -1,5 +1,6 @@
-import { openRun, type Optimizer, type Run } from "reflectory";
+import { type Model, openRun, type Optimizer, type Run } from "reflectory";
 import { stepSummary } from "../../../lib/display/step.ts";
+import { modelOf } from "../../../lib/models/define.ts";
 import type { Contest } from "../entrant.ts";
 
 /** A run must have a test set, and this one is never asked. */
@@ -16,7 +17,7 @@ export async function search(contest: Contest, optimizer: Optimizer): Promise<Ru
       data: { train, calibration, test: NO_TEST },
       optimizer,
       model: models.task,
-      reflector: models.reflector,
+      reflector: withFixedLimits(models.reflector),
       seed: terms.seed,
     });
     run.on((event) => event.kind === "step" && console.error("  %s", stepSummary(event.step)));
@@ -24,4 +25,9 @@ export async function search(contest: Contest, optimizer: Optimizer): Promise<Ru
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
+}
+
+/** The embedded model keeps to a preset's limit on a reply. The ledger hides that from the run, which would raise it. */
+function withFixedLimits({ name, identity, contextTokens, concurrency, chat }: Model): Model {
+  return modelOf({ name, identity, contextTokens, concurrency, send: chat }, () => undefined);
 }
