@@ -1,7 +1,7 @@
 import type { Benchmark, Metric, Model } from "reflectory";
 import type { ReplyCache } from "../../lib/models/cache.ts";
 import { type Draw, drawRows } from "./draw.ts";
-import type { Contest, Entrant, League } from "./entrant.ts";
+import type { Contest, Entrant, Entry, League } from "./entrant.ts";
 import { Ledger, type Role, type Spent } from "./ledger.ts";
 import { publishable } from "./publishable.ts";
 import type { Terms } from "./terms.ts";
@@ -19,6 +19,7 @@ export interface Cell {
   settings: Record<string, unknown>;
   versions: Record<string, string>;
   prompt: { instruction: string; demonstrations: string[] };
+  changes?: Entry["changes"];
   spent: { search: Record<Role, Spent>; test: Spent };
   ids: Record<"train" | "calibration" | "test", string[]>;
   /** In the order of `ids.test`. */
@@ -78,6 +79,7 @@ export async function runCell(venue: Venue, name: string, benchmark: Benchmark, 
     settings: entry.settings,
     versions: { ...VERSIONS, ...entry.versions },
     prompt: { instruction, demonstrations: entry.demonstrations },
+    ...entry.changes && { changes: entry.changes },
     spent: { search: searching.spent, test: testing.spent.task },
     ids: { train: idsOf(train), calibration: idsOf(calibration), test: idsOf(test) },
     scores,

@@ -92,9 +92,10 @@ Deno.test("the race spends the budget and no more, and meets no test row until i
 Deno.test("the default keeps to its preset's limit when a rewrite is cut off, as on the embedded model", async () => {
   const isRewrite = ({ format }: ChatRequest) => !(format && "labels" in format);
   const model = scripted((request) => isRewrite(request) ? { text: "```\nIf", finish: "length" } : toy(request));
-  await runCell(toyVenue(model, { terms: { ...TOY_TERMS, calls: 70 } }), "toy", TOY, joint);
+  const { changes } = await runCell(toyVenue(model, { terms: { ...TOY_TERMS, calls: 70 } }), "toy", TOY, joint);
   const limits = model.requests.filter(isRewrite).map(({ maxTokens }: ChatRequest) => maxTokens);
   assert.deepEqual(new Set(limits), new Set([400]));
+  assert.deepEqual(changes!.definitions, { tries: 1, wins: 0 });
 });
 
 Deno.test("a search that was broken off pays for no reply twice, and ends as an unbroken one", async () => {

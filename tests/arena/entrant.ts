@@ -26,6 +26,8 @@ export interface Entry {
   /** The reply to each test input. One that was cut off is empty. */
   replies: string[];
   settings: Record<string, unknown>;
+  /** How often each kind of change was tried, and how often it beat the best prompt. */
+  changes?: Record<string, { tries: number; wins: number }>;
   /** A peer's packages. */
   versions?: Record<string, string>;
   /** A peer's own wording, which a reflector may have echoed into the instruction. */

@@ -1,5 +1,6 @@
-import { mean } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import { digest } from "../../lib/text/digest.ts";
+import { counted } from "../../lib/text/numbers.ts";
 import type { Cell } from "./cell.ts";
 import { difference } from "./difference.ts";
 import type { Entrant } from "./entrant.ts";
@@ -30,6 +31,7 @@ export function tables(
     grid(rows, tasks, ({ spent: { test } }) => (test.inputTokens + test.outputTokens) / test.calls, 0),
     "Calls spent on the search:",
     grid(rows, tasks, ({ spent: { search } }) => search.task.calls + search.reflector.calls, 0),
+    ...changes(rows),
   ].join("\n\n");
 }
 
@@ -70,6 +72,21 @@ function comparison(first: Row, second: Row): string[] | undefined {
     `${points(low)} to ${points(high)}`,
     `${byTask.filter(({ low }) => low > 0).length}`,
     `${byTask.filter(({ high }) => high < 0).length}`,
+  ];
+}
+
+/** How each kind of change fared, over the searches that kept count. */
+function changes(rows: Row[]): string[] {
+  const records = rows.flatMap(({ cells }) => cells.map((cell) => cell?.changes)).filter((one) => one !== undefined);
+  const kinds = Map.groupBy(records.flatMap((record) => Object.entries(record)), ([kind]) => kind);
+  const lines = [...kinds].map(([kind, counts]) => {
+    const total = (field: "tries" | "wins") => `${sum(counts.map(([, count]) => count[field]))}`;
+    return [kind, total("tries"), total("wins")];
+  });
+  if (lines.length === 0) return [];
+  return [
+    `The default's changes, in ${counted(records.length, "cell")}:`,
+    markdown(["Kind", "Tried", "Beat the best prompt"], lines),
   ];
 }
 

@@ -3,6 +3,7 @@ import { replying } from "../support/scripted.ts";
 import { type Cell, runCell } from "./cell.ts";
 import { difference } from "./difference.ts";
 import { pasted, seed, turns } from "./entrants/baselines.ts";
+import { joint } from "./entrants/joint.ts";
 import { tables } from "./table.ts";
 import { TOY, toyVenue } from "./toy.ts";
 
@@ -51,6 +52,19 @@ Deno.test("a mean needs every task, and a difference is over the tasks that both
     ["turns", "seed", "1", "+30.0", "1", "0"],
   ]);
   assert.deepEqual(linesOf(text, 2)[0], ["text", "seed", "25", "25", "25", "25"]);
+});
+
+Deno.test("the kinds of change are summed over the searches that are shown", () => {
+  const cells = [
+    { ...cell("a", "joint", 0, 40), changes: { opening: { tries: 2, wins: 1 }, rules: { tries: 3, wins: 0 } } },
+    { ...cell("b", "joint", 0, 60), changes: { rules: { tries: 1, wins: 1 } } },
+    { ...cell("c", "joint", 0, 60), changes: { rules: { tries: 9, wins: 9 } } },
+    cell("a", "seed", 0, 40),
+  ];
+  const text = tables(cells, ["a", "b"], [seed, joint]);
+  assert.match(text, /changes, in 2 cells:/);
+  assert.deepEqual(linesOf(text, 4), [["opening", "2", "1"], ["rules", "4", "1"]]);
+  assert.doesNotMatch(tables(cells, ["a"], [seed]), /changes/);
 });
 
 Deno.test("cells that met on other terms, rows or seeds are not compared", () => {

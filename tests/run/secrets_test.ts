@@ -6,11 +6,12 @@ import { journalOf, refusal, scratch, serve, toy, toyRun, toyTask } from "../sup
 
 /** It refuses some examples, and quotes the whole request in doing so. */
 const telltale = () =>
-  serve((body, { url }) =>
-    /item \d7 /.test(body.messages.at(-1).content.slice(0, 9))
-      ? refusal(400, { message: `Bad request to ${url} with ${JSON.stringify(body.auth)}` })
-      : toy(body)
-  );
+  serve((body, { url }) => {
+    const { content } = body.messages.at(-1);
+    if (content === "Hello") return "Hello"; // After three refusals, the library asks if it refuses everything.
+    if (!/^item \d7 /.test(content)) return toy(body);
+    return refusal(400, { message: `Bad request to ${url} with ${JSON.stringify(body.auth)}` });
+  });
 
 const settings = (origin: string, token = "SECRET-path-1") => ({
   baseURL: `${origin}/gateway/${token}/v1?key=SECRET-query-2`,

@@ -1,4 +1,5 @@
 import { jointSearch } from "reflectory";
+import type { JointMemo } from "../../../lib/optimizers/joint/memo.ts";
 import { turnsOf } from "../../../lib/program/turns.ts";
 import type { Entrant, League } from "../entrant.ts";
 import { answer } from "./answer.ts";
@@ -12,9 +13,11 @@ function entrant(name: string, league: League): Entrant {
     async enter(contest) {
       const settings = { preset: "quick", iterations: contest.terms.calls } as const;
       const task = { ...contest.task, demonstrations: league === "turns" ? "turns" : "inline" } as const;
-      const { prompt, prompts, demonstrations = [] } = await search({ ...contest, task }, jointSearch(settings));
+      const { best, steps } = await search({ ...contest, task }, jointSearch(settings));
+      const { prompt, prompts, demonstrations = [] } = best;
+      const changes = (steps.at(-1)!.memo as JointMemo | undefined)?.record;
       const replies = await answer(contest, { prompt, turns: turnsOf(prompts, "main") });
-      return { instruction: prompt, demonstrations, replies, settings };
+      return { instruction: prompt, demonstrations, replies, settings, changes };
     },
   };
 }

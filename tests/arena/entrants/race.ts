@@ -9,7 +9,7 @@ export const race: Entrant = {
   league: "text",
   async enter(contest) {
     const settings = { preset: "quick", iterations: contest.terms.calls } as const;
-    const { prompt } = await search(contest, raceSearch(settings));
+    const { best: { prompt } } = await search(contest, raceSearch(settings));
     return { instruction: prompt, demonstrations: [], replies: await answer(contest, { prompt }), settings };
   },
 };

@@ -6,8 +6,8 @@ import type { Contest } from "../entrant.ts";
 /** A run must have a test set, and this one is never asked. */
 const NO_TEST = [{ id: "none", input: "The arena keeps the test rows." }];
 
-/** Runs one of the library's optimizers until it ends or the budget does, and gives its best candidate. */
-export async function search(contest: Contest, optimizer: Optimizer): Promise<Run["best"]> {
+/** Runs one of the library's optimizers until it ends or the budget does, and gives its best candidate and its steps. */
+export async function search(contest: Contest, optimizer: Optimizer): Promise<Pick<Run, "best" | "steps">> {
   const { task, train, calibration, terms, models } = contest;
   // A search that was broken off starts again, and finds its replies in the arena's cache.
   const folder = await Deno.makeTempDir({ prefix: "reflectory-arena-" });
@@ -21,7 +21,8 @@ export async function search(contest: Contest, optimizer: Optimizer): Promise<Ru
       seed: terms.seed,
     });
     run.on((event) => event.kind === "step" && console.error("  %s", stepSummary(event.step)));
-    return (await run.finish()).best;
+    const { best, steps } = await run.finish();
+    return { best, steps };
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
