@@ -1,4 +1,5 @@
 import type { Example, Input, Model, Task } from "reflectory";
+import type { JointMemo } from "../../lib/optimizers/joint/memo.ts";
 import type { Role } from "./ledger.ts";
 import type { Terms } from "./terms.ts";
 
@@ -27,7 +28,7 @@ export interface Entry {
   replies: string[];
   settings: Record<string, unknown>;
   /** How often each kind of change was tried, and how often it beat the best prompt. */
-  changes?: Record<string, { tries: number; wins: number }>;
+  changes?: JointMemo["record"];
   /** A peer's packages. */
   versions?: Record<string, string>;
   /** A peer's own wording, which a reflector may have echoed into the instruction. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { mean } from "simple-statistics";
 import { ROOT } from "../support/cli.ts";
+import { tableRows } from "../support/markdown-table.ts";
 import { ENTRANTS } from "./entrants/all.ts";
 import { readCells } from "./results.ts";
 
@@ -10,8 +11,7 @@ const cells = readCells(`${ROOT}/outputs/recorded/arena`);
 /** The first table of a page, with its header and without bold marks. */
 function firstTable(page: string): string[][] {
   const [table] = readFileSync(`${ROOT}/${page}`, "utf8").match(/(^\|.*\n)+/m)!;
-  const lines = table.replaceAll("**", "").trim().split("\n").toSpliced(1, 1);
-  return lines.map((line) => line.split("|").slice(1, -1).map((value) => value.trim()));
+  return tableRows(table.replaceAll("**", ""));
 }
 
 function score(task: string, entrant: string, digits: number): string {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { tableRows } from "../support/markdown-table.ts";
 import { replying } from "../support/scripted.ts";
 import { type Cell, runCell } from "./cell.ts";
 import { difference } from "./difference.ts";
@@ -16,8 +17,7 @@ function cell(task: string, entrant: string, from: number, to: number): Cell {
 
 /** The lines of the nth table, without its header. */
 function linesOf(text: string, n: number): string[][] {
-  const lines = text.split("\n\n")[2 * n + 1].split("\n").slice(2);
-  return lines.map((line) => line.split("|").slice(1, -1).map((value) => value.trim()));
+  return tableRows(text.split("\n\n")[2 * n + 1]).slice(1);
 }
 
 Deno.test("an interval is paired, and narrows over tasks, as the normal approximation has it", () => {
