@@ -6,9 +6,9 @@ import { tally } from "../../lib/display/run.ts";
 import { isReflection, scratch, scripted, toy, toyExamples, toyRun } from "../support/scripted.ts";
 
 /** The report's first screen, as each question's answer. */
-async function overview(run: any): Promise<Record<string, string>> {
-  await exportRun(run);
-  const { document } = parseHTML(Deno.readTextFileSync(`${run.folder}/report.html`));
+async function overview(run: any, folder = run.folder): Promise<Record<string, string>> {
+  await exportRun(run, folder);
+  const { document } = parseHTML(Deno.readTextFileSync(`${folder}/report.html`));
   const questions = [...document.querySelectorAll(".overview > dt")];
   return Object.fromEntries(questions.map((dt) => [dt.textContent, dt.nextElementSibling!.textContent]));
 }
@@ -23,6 +23,17 @@ Deno.test("the first screen says whether it is real, what changed, what a call c
   assert.match(answers["What does a call cost?"], /20 tokens in and 5 out/);
   assert.ok(answers["What still fails?"].startsWith(`${Math.round(30 * (1 - best!))} of 30 test examples`));
   assert.match(answers["How did it end?"], /made 4 iterations.*Spent: \d+ calls/);
+});
+
+Deno.test("an untested result is said to fail nothing only on examples that it answered", async () => {
+  using folder = scratch();
+  const unanswered = await loadRun("outputs/recorded/target-propagation-walk");
+  assert.match((await overview(unanswered, folder.path))["What still fails?"], /Not known/);
+
+  const model = scripted(({ messages }) => `team${messages.at(-1).content.match(/topic(\d)/)[1]}`);
+  const run = await toyRun(`${folder.path}/run`, { model });
+  await run.propose("Name the team.");
+  assert.match((await overview(run))["What still fails?"], RegExp(`Nothing, in the ${run.data.calibration.length} ex`));
 });
 
 Deno.test("the report names the cap that ended a search, also once the run is read back", async () => {

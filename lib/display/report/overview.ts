@@ -1,4 +1,4 @@
-import type { Failure } from "../../analysis/failures.ts";
+import type { Marking } from "../../analysis/failures.ts";
 import { isSuccess } from "../../metrics/metric.ts";
 import { promptsDiff } from "../../output/diff.ts";
 import { isScored } from "../../program/outcome.ts";
@@ -11,12 +11,12 @@ import { spending, tokensOf, turnsNotice } from "../run.ts";
 import { findingBadge, noticeLines } from "../verdict.ts";
 
 /** The first screen of a report: a colleague's questions, each with its answer. */
-export function overview(run: RunRecord, failures: readonly Failure[]): Html {
+export function overview(run: RunRecord, marking: Marking): Html {
   const answers = {
     "Is it real?": finding(run),
     "What changed?": change(run),
     "What does a call cost?": cost(run),
-    "What still fails?": remaining(run, failures),
+    "What still fails?": remaining(run, marking),
     "How did it end?": ending(run),
   };
   const entries = Object.entries(answers).map(([question, answer]) =>
@@ -56,13 +56,14 @@ function cost(run: RunRecord): Content {
   return line(`In the test, an example took ${both(after)}.`, run.best.id > 0 && ` Under the seed: ${both(before)}.`);
 }
 
-function remaining(run: RunRecord, failures: readonly Failure[]): Content {
+function remaining(run: RunRecord, { answers, failures }: Marking): Content {
   const tested = testOf(run)?.best[0].filter(isScored);
   const wrong = tested?.filter((outcome) => !isSuccess(outcome)).length;
   const [first] = failures;
   const alike = failures.filter(({ kind }) => kind === first.kind).length;
   const doubtful = failures.filter(({ doubtful }) => doubtful).length;
-  if (!tested && !first) return line("Nothing that the search has seen.");
+  if (!tested && answers.length === 0) return line("Not known, as the run holds no reply to the result.");
+  if (!tested && !first) return line(`Nothing, in the ${counted(answers.length, "example")} that the result has met.`);
   return line(
     tested && `${wrong} of ${counted(tested.length, "test example")} fell short of a full score. `,
     first && [

@@ -35,7 +35,7 @@ export function reportPage(run: RunRecord): string {
   const marking = markingOf(run);
   const texts = new LongTexts();
   const body = [
-    overview(run, marking.failures),
+    overview(run, marking),
     verdict && card("The verdict in figures", verdictFigures(verdict)),
     texts.lifted(failuresView(marking)),
     runView(run, true).html,
