@@ -1,12 +1,15 @@
-import { diffWordsWithSpace } from "diff";
+import { diffLines, diffWordsWithSpace } from "diff";
 import { claimsOf } from "../optimizers/gtbp/claims.ts";
 import type { Prompts } from "../program/nodes.ts";
 import { added, changesView, removed } from "../text/changes.ts";
 import { block, type Content, type Html, line } from "../text/html.ts";
 
-/** A prompt's changes, word by word. */
+/** A prompt's changes, word by word, or line by line if that would take too long. */
 export function diffView(before: string, after: string): Html {
-  return block(changesView(before, after, diffWordsWithSpace(before, after, { maxEditLength: 2000 })));
+  const limit = { maxEditLength: 2000 };
+  const changes = diffWordsWithSpace(before, after, limit) ??
+    diffLines(before, after, { ...limit, newlineIsToken: true });
+  return block(changesView(before, after, changes));
 }
 
 /** The changes between two candidates. In a workflow, each prompt that changed comes under the name of its node. */

@@ -36,6 +36,21 @@ Deno.test("an untested result is said to fail nothing only on examples that it a
   assert.match((await overview(run))["What still fails?"], RegExp(`Nothing, in the ${run.data.calibration.length} ex`));
 });
 
+Deno.test("the first screen calls a kind of failure the commonest only if there are others", async () => {
+  using folder = scratch();
+  const remaining = async (name, wrong) => {
+    const model = scripted(({ messages }) => {
+      const topic = messages.at(-1).content.match(/topic(\d)/)[1];
+      return wrong.includes(topic) ? "nobody" : `team${topic}`;
+    });
+    const run = await toyRun(`${folder.path}/${name}`, { model });
+    await run.propose("Name the team.");
+    return (await overview(run))["What still fails?"];
+  };
+  assert.match(await remaining("one", ["1"]), /The search saw \d+ failures? of one kind: .*team1/);
+  assert.match(await remaining("two", ["1", "2"]), /the commonest kind has \d+: /);
+});
+
 Deno.test("the report names the cap that ended a search, also once the run is read back", async () => {
   using folder = scratch();
   await (await toyRun(folder.path, { budget: { calls: 200 } })).finish();

@@ -70,6 +70,18 @@ Deno.test("a diff holds every word of both texts, on the right side", () => {
   );
 });
 
+Deno.test("a diff does not strike out a line that is kept, however much is added around it", () => {
+  const kept = "Name the team for this ticket.";
+  const examples = Array.from({ length: 200 }, (_, i) => `Input: my bike number ${i} is late\nOutput: Shipping`).join(
+    "\n",
+  );
+  for (const after of [`${kept}\n${examples}`, `${examples}\n${kept}`, `${examples}\n${kept}\n${examples}`]) {
+    const { document } = parseHTML(diffView(kept, after).markup);
+    assert.equal(document.querySelectorAll("del").length, 0);
+    assert.equal(document.querySelector("div")!.textContent, after);
+  }
+});
+
 Deno.test("a table shows 64-bit integers, as a Parquet or Arrow file gives them", () => {
   assert.match(tableView(from([{ id: 2n ** 62n }])).html.markup, />4611686018427387904</);
 });

@@ -67,12 +67,14 @@ function remaining(run: RunRecord, { answers, failures }: Marking): Content {
   return line(
     tested && `${wrong} of ${counted(tested.length, "test example")} fell short of a full score. `,
     first && [
-      `Of the ${counted(failures.length, "failure")} that the search saw, the commonest kind has ${alike}: `,
+      alike === failures.length
+        ? `The search saw ${counted(alike, "failure")} of one kind: `
+        : `Of the ${failures.length} failures that the search saw, the commonest kind has ${alike}: `,
       html`
         <bdi>${first.kind.replace(/\.$/, "")}</bdi>.
       `,
       doubtful > 0 && `${counted(doubtful, "target")} may be wrong. `,
-      "They are listed below.",
+      "The list is below.",
     ],
   );
 }
