@@ -184,6 +184,17 @@ Deno.test("the explorer works as a file, with the network off", browsing, async 
     });
   }
 
+  await t.step("a long diff scrolls in place, so that what made the candidate stays near", async () => {
+    const run = await toyRun(`${folder.path}/long-diff`);
+    await run.propose(Array.from({ length: 300 }, (_, i) => `Rule ${i}.`).join("\n"));
+    await show(explore(run));
+    await page.getByRole("spinbutton").fill("1");
+    const top = async (name: string) => (await page.getByRole("heading", { name }).boundingBox())!.y;
+    assert.ok(await top("What made it") - await top("What changed from") < 900);
+    await page.locator(".diff > [dir]").evaluate((box) => box.scrollTo(0, box.scrollHeight));
+    assert.ok(await page.locator(".diff > [dir]").evaluate(({ scrollTop }) => scrollTop > 2000));
+  });
+
   await t.step("a real run fits a wide page and a narrow one, in both themes", async () => {
     await exportRun(await loadRun("outputs/recorded/tickets"), `${folder.path}/tickets`);
     await open("tickets/report.html");

@@ -13,6 +13,7 @@ export const STYLE = `
   p { margin: 3px 0 }
   .quiet, dt, .id, .keys { color: color-mix(in srgb, currentColor 72%, transparent) }
   .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 0 24px }
+  .diff > [dir] { max-height: 48em; overflow: auto }
   @container (max-width: 640px) { .pair { grid-template-columns: minmax(0, 1fr) } .explorer { padding: 10px } }
   .bar, .keys { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 14px }
   .bar > :last-child { margin-left: auto }
