@@ -13,6 +13,17 @@ async function overview(run: any, folder = run.folder): Promise<Record<string, s
   return Object.fromEntries(questions.map((dt) => [dt.textContent, dt.nextElementSibling!.textContent]));
 }
 
+/** What is said to fail still, in an untested run whose model is wrong on these topics alone. */
+async function remainingWith(folder: string, wrong: string[]): Promise<string> {
+  const model = scripted(({ messages }) => {
+    const topic = messages.at(-1).content.match(/topic(\d)/)[1];
+    return wrong.includes(topic) ? "nobody" : `team${topic}`;
+  });
+  const run = await toyRun(folder, { model });
+  await run.propose("Name the team.");
+  return (await overview(run))["What still fails?"];
+}
+
 Deno.test("the first screen says whether it is real, what changed, what a call costs and what still fails", async () => {
   using folder = scratch();
   const run = await (await toyRun(folder.path)).finish();
@@ -30,25 +41,13 @@ Deno.test("an untested result is said to fail nothing only on examples that it a
   const unanswered = await loadRun("outputs/recorded/target-propagation-walk");
   assert.match((await overview(unanswered, folder.path))["What still fails?"], /Not known/);
 
-  const model = scripted(({ messages }) => `team${messages.at(-1).content.match(/topic(\d)/)[1]}`);
-  const run = await toyRun(`${folder.path}/run`, { model });
-  await run.propose("Name the team.");
-  assert.match((await overview(run))["What still fails?"], RegExp(`Nothing, in the ${run.data.calibration.length} ex`));
+  assert.match(await remainingWith(`${folder.path}/run`, []), /Nothing, in the 30 ex/);
 });
 
 Deno.test("the first screen calls a kind of failure the commonest only if there are others", async () => {
   using folder = scratch();
-  const remaining = async (name, wrong) => {
-    const model = scripted(({ messages }) => {
-      const topic = messages.at(-1).content.match(/topic(\d)/)[1];
-      return wrong.includes(topic) ? "nobody" : `team${topic}`;
-    });
-    const run = await toyRun(`${folder.path}/${name}`, { model });
-    await run.propose("Name the team.");
-    return (await overview(run))["What still fails?"];
-  };
-  assert.match(await remaining("one", ["1"]), /The search saw \d+ failures? of one kind: .*team1/);
-  assert.match(await remaining("two", ["1", "2"]), /the commonest kind has \d+: /);
+  assert.match(await remainingWith(`${folder.path}/one`, ["1"]), /The search saw \d+ failures? of one kind: .*team1/);
+  assert.match(await remainingWith(`${folder.path}/two`, ["1", "2"]), /the commonest kind has \d+: /);
 });
 
 Deno.test("the report names the cap that ended a search, also once the run is read back", async () => {

@@ -70,7 +70,7 @@ Deno.test("a diff holds every word of both texts, on the right side", () => {
   );
 });
 
-Deno.test("a diff does not strike out a line that is kept, however much is added around it", () => {
+Deno.test("a diff does not strike out a line that is kept, when hundreds of examples are added around it", () => {
   const kept = "Name the team for this ticket.";
   const examples = Array.from({ length: 200 }, (_, i) => `Input: my bike number ${i} is late\nOutput: Shipping`).join(
     "\n",
