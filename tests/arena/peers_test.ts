@@ -9,7 +9,7 @@ import { lacks } from "../support/needs.ts";
 import { fence, isReflection, scripted, toy } from "../support/scripted.ts";
 import { type Cell, runCell } from "./cell.ts";
 import { drawRows } from "./draw.ts";
-import { gepa, mipro } from "./entrants/peers.ts";
+import { gepa, gepaUnfenced, mipro } from "./entrants/peers.ts";
 import { serveContest } from "./peers/server.ts";
 import { rowOf, TEAMS, TOY, TOY_TERMS, toyVenue } from "./toy.ts";
 
@@ -69,6 +69,21 @@ Deno.test("gepa searches to the end of the budget, and its best is what is teste
   assert.deepEqual(await runCell(venue, "toy", TOY, gepa), cell);
   assert.equal(model.requests.length, 110);
 });
+
+Deno.test(
+  "unfenced, gepa's reflector is held to nothing, and a rewrite keeps its own code block",
+  { ignore },
+  async () => {
+    const block = "\nFor example:\n```\na team\n```\nThat is all.";
+    const model = scripted((request) => {
+      const reply = forGepa(request);
+      return isReflection(request) ? "```\n" + reply.match(/Name the team.*/)![0] + block + "\n```" : reply;
+    });
+    const cell = await runCell(toyVenue(model), "toy", TOY, gepaUnfenced);
+    assert.ok(cell.prompt.instruction.endsWith(block), cell.prompt.instruction);
+    assert.deepEqual([model.requests.find(isReflection).format, model.requests[0].format.labels], [undefined, TEAMS]);
+  },
+);
 
 Deno.test("a reflector that fails is not taken for gepa finding nothing", { ignore }, async () => {
   const model = scripted((request) => {

@@ -5,15 +5,22 @@ import { runPeer } from "../peers/run.ts";
 /** Room for a reflector's reply. A cell counts the replies that it did not hold. */
 const REFLECTOR_TOKENS = 2048;
 
-export const gepa: Entrant = {
-  name: "gepa",
-  league: "text",
-  enter: (contest) =>
-    runPeer(contest, "run_gepa.py", [GEPA], {
-      reflector: { temperature: 0.7, max_tokens: REFLECTOR_TOKENS },
-      optimize: { seed: contest.terms.seed, cache_evaluation: true },
-    }),
-};
+function gepaWith(name: string, reflector: object): Entrant {
+  return {
+    name,
+    league: "text",
+    enter: (contest) =>
+      runPeer(contest, "run_gepa.py", [GEPA], {
+        reflector: { temperature: 0.7, max_tokens: REFLECTOR_TOKENS, ...reflector },
+        optimize: { seed: contest.terms.seed, cache_evaluation: true },
+      }),
+  };
+}
+
+export const gepa: Entrant = gepaWith("gepa", {});
+
+/** A reply that is held to a fence ends where it opens a second one, though gepa can read a fence within a fence. */
+export const gepaUnfenced: Entrant = gepaWith("gepa-unfenced", { response_format: { type: "text" } });
 
 export const mipro: Entrant = {
   name: "miprov2",

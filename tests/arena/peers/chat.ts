@@ -11,14 +11,16 @@ const bodySchema = z.strictObject({
   temperature: z.number().optional(),
   max_tokens: z.int().positive().optional(),
   n: z.literal(1).optional(),
-  response_format: z.object({
-    json_schema: z.object({ schema: z.record(z.string(), z.unknown()) }, "Nobody gets a second try without a schema"),
-  }).optional(),
+  response_format: z.union([
+    z.object({ json_schema: z.object({ schema: z.record(z.string(), z.unknown()) }) }),
+    z.object({ type: z.literal("text") }),
+  ], "Nobody gets a second try without a schema").optional(),
 });
 
 /**
  * The chat API's handler, for the models "task" and "reflector". A reply is held to the schema that its request has.
- * With none, it is held as ours are: an answer to the task's labels or schema, and a reflection to a fence.
+ * With no `response_format`, it is held as ours are: an answer to the task's labels or schema, and a reflection to a
+ * fence. A request for plain text is held to nothing.
  */
 export function chatCompletions({ task, models }: Contest): (body: unknown) => Promise<object> {
   const { labels, severalLabels: several, schema } = task;
@@ -32,7 +34,8 @@ export function chatCompletions({ task, models }: Contest): (body: unknown) => P
     const { data: body, error } = bodySchema.safeParse(json);
     if (error) throw new TypeError(`The request is not one that the arena serves:\n${z.prettifyError(error)}`);
     const { model: role, messages, temperature, response_format: wanted } = body;
-    const format = wanted ? { schema: forGrammar(wanted.json_schema.schema) } : formats[role];
+    const asked = wanted && "json_schema" in wanted ? { schema: forGrammar(wanted.json_schema.schema) } : undefined;
+    const format = wanted ? asked : formats[role];
     const request = { messages, temperature, format, maxTokens: role === "task" ? task.maxTokens : body.max_tokens };
     // A sampled request that comes again wants another sample.
     const key = digest(request);
