@@ -77,7 +77,7 @@ Deno.test(
     const block = "\nFor example:\n```\na team\n```\nThat is all.";
     const model = scripted((request) => {
       const reply = forGepa(request);
-      return isReflection(request) ? "```\n" + reply.match(/Name the team.*/)![0] + block + "\n```" : reply;
+      return isReflection(request) ? fence(reply.match(/Name the team.*/)![0] + block) : reply;
     });
     const cell = await runCell(toyVenue(model), "toy", TOY, gepaUnfenced);
     assert.ok(cell.prompt.instruction.endsWith(block), cell.prompt.instruction);
