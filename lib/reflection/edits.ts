@@ -2,12 +2,17 @@
 import { placeholders } from "../program/placeholders.ts";
 import { type Span, spansOf } from "../text/spans.ts";
 import { type Brief, lostSpan } from "./brief.ts";
+import { withoutEcho } from "./echo.ts";
+
+const BLANKS: Record<string, string> = {
+  ADD: "a new passage",
+  REPLACE: "words copied exactly from the instruction",
+  WITH: "the words to stand in their place",
+  DELETE: "words copied exactly from the instruction",
+};
 
 /** How the reflector is told to write them. */
-export const EDIT_FORM = `ADD: a new passage
-REPLACE: words copied exactly from the instruction
-WITH: the words to stand in their place
-DELETE: words copied exactly from the instruction`;
+export const EDIT_FORM: string = Object.entries(BLANKS).map(([keyword, blank]) => `${keyword}: ${blank}`).join("\n");
 
 const KEYWORD = /^[ \t]*(?:[-*] |\d+[.)] )?(ADD|REPLACE|WITH|DELETE):/m;
 
@@ -26,17 +31,19 @@ export interface EditedPrompt {
 export function applyEditBlock(brief: Pick<Brief, "prompt" | "placeholders" | "kept">, block: string): EditedPrompt {
   const [, ...parts] = block.split(KEYWORD);
   if (!isEdits(block)) return { prompt: block, refused: [] };
-  const edits = parts.flatMap((keyword, i) => i % 2 === 0 ? [{ keyword, text: parts[i + 1].trim() }] : []);
+  const edits = parts.flatMap((keyword, i) => i % 2 === 0 ? [editOf(keyword, parts[i + 1].trim())] : []);
   const refused: string[] = [];
   let { prompt } = brief;
-  for (const [i, { keyword, text }] of edits.entries()) {
+  for (const [i, { keyword, text, isEcho }] of edits.entries()) {
     if (keyword === "WITH" && edits[i - 1]?.keyword === "REPLACE") continue;
     const refuse = (reason: string) => refused.push(`Edit ${i + 1} (${keyword}): ${reason}`);
     const found = placesOf(text, prompt);
     const changed = () => replaced(prompt, found[0], keyword === "REPLACE" ? edits[i + 1].text : "");
-    if (text === "") refuse("It is empty.");
+    if (isEcho) refuse("It only repeats the form.");
+    else if (text === "") refuse("It is empty.");
     else if (keyword === "WITH") refuse("No REPLACE comes before it.");
     else if (keyword === "REPLACE" && edits[i + 1]?.keyword !== "WITH") refuse("No WITH follows it.");
+    else if (keyword === "REPLACE" && edits[i + 1].isEcho) refuse("Its WITH only repeats the form.");
     else if (keyword === "ADD" && found.length > 0) refuse("The instruction says that already.");
     else if (keyword === "ADD") prompt = withAddition({ ...brief, prompt }, text);
     else if (found.length !== 1) refuse(`Those words are in the instruction ${found.length} times.`);
@@ -44,6 +51,11 @@ export function applyEditBlock(brief: Pick<Brief, "prompt" | "placeholders" | "k
     else prompt = changed();
   }
   return { prompt: prompt.trim(), refused };
+}
+
+function editOf(keyword: string, written: string): { keyword: string; text: string; isEcho: boolean } {
+  const text = withoutEcho(written, BLANKS[keyword]);
+  return { keyword, text, isEcho: text === "" && written !== "" };
 }
 
 /** A prompt that has this few characters after its input ends with that input, and with a cue for the reply. */

@@ -59,6 +59,9 @@ export function wholePrompt(template: string): Form {
 const RULES = "The feedback is always right, even where it is surprising. Turn each case into a rule: name the topic " +
   "of its input in a word or two, then say what the feedback asks for.";
 
+/** The reply in the worked exchange. A reflector that repeats it must not add it to the user's prompt. */
+const WORKED_RULES = ["- If it is about luggage, answer Desk 4.", "- If it is about breakfast, answer Spa."];
+
 /**
  * The reflector writes a rule for each case, and the rules are added to the prompt. This is for small models, which
  * write down their own beliefs when shown the prompt or a wrong reply, and need a worked exchange to follow.
@@ -80,7 +83,7 @@ export const addedRules: Form = {
       ], RULES),
       {
         role: "assistant",
-        content: fenced("- If it is about luggage, answer Desk 4.\n- If it is about breakfast, answer Spa."),
+        content: fenced(WORKED_RULES.join("\n")),
       },
       question(
         description ?? prompt,
@@ -91,7 +94,7 @@ export const addedRules: Form = {
   },
   apply({ prompt: parent }, block) {
     const rules = new Set(block.split("\n").map((rule) => rule.trim())).difference(
-      new Set(["", ...parent.split("\n")]),
+      new Set(["", ...WORKED_RULES, ...parent.split("\n")]),
     );
     return [parent, ...rules].join("\n");
   },

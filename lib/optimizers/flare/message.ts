@@ -7,6 +7,9 @@ import { fenced, field } from "../../reflection/templates.ts";
 /** How the reflector's reply begins. */
 export const DIAGNOSIS = "Diagnosis:";
 
+/** What holds the place of the prompt in the form of a reply. */
+export const BLANK = "the complete new instruction";
+
 const REFERENCES = "First come the references: inputs with their right answers, which show what the task wants. " +
   "Then come the best instruction so far, its replies in validation, and any recent attempts to better it.";
 const REMEDIES = ". Aim each change at a cause that you found, with a rule, or with a few of the references as " +
@@ -74,7 +77,7 @@ export function flareMessages(situation: Situation, cases: readonly Case[]): Mes
       "Reply in this form:",
     ].filter(Boolean).join(" "),
     `${DIAGNOSIS} the causes${maxWords ? ", in one sentence" : ""}\n` +
-    fenced(`the complete new instruction${maxWords ? `, in at most ${maxWords} words` : ""}`),
+    fenced(`${BLANK}${maxWords ? `, in at most ${maxWords} words` : ""}`),
   ];
   return [{ role: "user", content: paragraphs.join("\n\n") }];
 }

@@ -1,0 +1,7 @@
+/**
+ * A small model may copy the words that hold the place of its text in the form of a reply. This is the text without
+ * them, where they are its first line or come before a colon. `pattern` is the source of a regular expression.
+ */
+export function withoutEcho(text: string, pattern: string): string {
+  return text.replace(new RegExp(`^${pattern}(?::|\\.?[ \\t\\r]*(?:\\n|$))\\s*`, "i"), "");
+}
