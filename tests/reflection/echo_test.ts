@@ -4,7 +4,7 @@ import { applyEditBlock, EDIT_FORM } from "../../lib/reflection/edits.ts";
 import { addedRules } from "../../lib/reflection/templates.ts";
 
 const brief = { prompt: "Be brief. Start a new passage.", placeholders: [] };
-const edit = (block) => applyEditBlock(brief, block);
+const edit = (block: string) => applyEditBlock(brief, block);
 
 Deno.test("an edit that only repeats the form changes nothing, and the other edits are made", () => {
   assert.deepEqual(edit(EDIT_FORM), {
@@ -30,12 +30,12 @@ Deno.test("the form's words are dropped from before a passage, and kept where th
 });
 
 Deno.test("the rules of the worked exchange are not added to a prompt", () => {
-  const worked = addedRules.messages(brief, [])[1].content.replaceAll("`", "");
+  const worked = addedRules.messages(brief, [])[1].content!.replaceAll("`", "");
   assert.equal(addedRules.apply(brief, `${worked}- Be kind.`), `${brief.prompt}\n- Be kind.`);
 });
 
 Deno.test("FLARE's form is not taken for a part of the prompt", () => {
-  const read = (block) => readDiagnosed({ text: "```\n" + block + "\n```", finish: "stop" });
+  const read = (block: string) => readDiagnosed({ text: "```\n" + block + "\n```", finish: "stop" });
   assert.deepEqual(read("The complete new instruction, in at most 60 words:\nBe kind."), { prompt: "Be kind." });
   assert.deepEqual(read("the complete new instruction"), { failure: "The reply only repeats the form." });
 });
