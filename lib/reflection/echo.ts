@@ -5,3 +5,11 @@
 export function withoutEcho(text: string, pattern: string): string {
   return text.replace(new RegExp(`^${pattern}(?::|\\.?[ \\t\\r]*(?:\\n|$))\\s*`, "i"), "");
 }
+
+/** Whether a text is those words and nothing else. By default they are an ellipsis, as in a form of JSON. */
+export function isEcho(text: string, pattern: string = String.raw`(?:…|\.{3})`): boolean {
+  return text.trim() !== "" && withoutEcho(text.trim(), pattern) === "";
+}
+
+/** Why such a text is refused. */
+export const ECHOED = "It only repeats the form.";

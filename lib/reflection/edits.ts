@@ -2,7 +2,7 @@
 import { placeholders } from "../program/placeholders.ts";
 import { type Span, spansOf } from "../text/spans.ts";
 import { type Brief, lostSpan } from "./brief.ts";
-import { withoutEcho } from "./echo.ts";
+import { ECHOED, withoutEcho } from "./echo.ts";
 
 const BLANKS: Record<string, string> = {
   ADD: "a new passage",
@@ -39,7 +39,7 @@ export function applyEditBlock(brief: Pick<Brief, "prompt" | "placeholders" | "k
     const refuse = (reason: string) => refused.push(`Edit ${i + 1} (${keyword}): ${reason}`);
     const found = placesOf(text, prompt);
     const changed = () => replaced(prompt, found[0], keyword === "REPLACE" ? edits[i + 1].text : "");
-    if (isEcho) refuse("It only repeats the form.");
+    if (isEcho) refuse(ECHOED);
     else if (text === "") refuse("It is empty.");
     else if (keyword === "WITH") refuse("No REPLACE comes before it.");
     else if (keyword === "REPLACE" && edits[i + 1]?.keyword !== "WITH") refuse("No WITH follows it.");

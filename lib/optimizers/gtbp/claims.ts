@@ -1,4 +1,5 @@
 import { type Brief, objection } from "../../reflection/brief.ts";
+import { ECHOED, isEcho } from "../../reflection/echo.ts";
 import type { EditBudget } from "./schedule.ts";
 
 /** The changes that a reflector asks for. Claims are numbered from 1. */
@@ -39,7 +40,7 @@ export function applyEdits(brief: Brief, { revisions, addition }: Edits, allowan
     const claim = asClaim(text);
     const next = lines.toSpliced(place, 1, claim);
     if (claim === asClaim(lines[place] ?? "")) return;
-    const fault = obstacle || claim === "" && "It is empty." ||
+    const fault = obstacle || claim === "" && "It is empty." || isEcho(claim) && ECHOED ||
       lines.some((line) => asClaim(line) === claim) && "It repeats a claim." || objection(next.join("\n"), brief);
     if (fault) return void refused.push(`${name}: ${fault}`);
     lines = next;

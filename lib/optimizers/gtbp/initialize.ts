@@ -4,6 +4,7 @@ import type { Prompts } from "../../program/nodes.ts";
 import { mustStay } from "../../program/kept.ts";
 import { type Brief, objection } from "../../reflection/brief.ts";
 import { copiedSpans } from "../../reflection/copies.ts";
+import { ECHOED, isEcho } from "../../reflection/echo.ts";
 import type { JsonAnswer } from "../../reflection/inquire.ts";
 import { sample } from "../../statistics/random.ts";
 import { asClaim } from "./claims.ts";
@@ -48,7 +49,7 @@ export async function initialize(
     for (const [i, claim] of [...new Set(value.claims.map(asClaim))].filter(Boolean).entries()) {
       const fault = i >= count
         ? `Only ${count} were asked for.`
-        : objection([...written, claim, ...kept].join("\n"), { ...subject, prompt });
+        : isEcho(claim) && ECHOED || objection([...written, claim, ...kept].join("\n"), { ...subject, prompt });
       if (fault) refused.push(`Claim ${i + 1}: ${fault}`);
       else written.push(claim);
     }

@@ -3,6 +3,7 @@ import { targetText } from "../../examples/example.ts";
 import { successors } from "../../program/graph.ts";
 import type { Prompts } from "../../program/nodes.ts";
 import { textsOf } from "../../program/outcome.ts";
+import { ECHOED, isEcho } from "../../reflection/echo.ts";
 import type { JsonAnswer } from "../../reflection/inquire.ts";
 import type { Search } from "../optimizer.ts";
 import { consult, type Context, type NodeQuestion } from "./consult.ts";
@@ -48,7 +49,7 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
     };
 
     const [first, ...others] = wishes.values();
-    const merged = z.object({ target: z.string().trim().min(1) });
+    const merged = z.object({ target: z.string().trim().min(1).refine((target) => !isEcho(target), ECHOED) });
     const target = others.every((other) => isSame(other, first)) ? first : (await ask(
       "merge",
       search.inputOf(node, example, outcome),
@@ -75,8 +76,8 @@ export async function propagate(context: Context, prompts: Prompts, passage: Pas
   return { ...passage, targets: Object.fromEntries(ordered), answers: [...answers.values()].flat() };
 }
 
-/** A node that writes JSON may get its target as JSON, and not as a string that holds it. */
-const text = z.json().transform((value) => value === null ? null : targetText(value));
+/** A node that writes JSON may get its target as JSON, and not as a string that holds it. The form's own "…" is none. */
+const text = z.json().transform((value) => value === null || isEcho(targetText(value)) ? null : targetText(value));
 
 /** Whether a target for this node could change a prompt: its own, or one before it. */
 export function leadsToPrompt(nodes: Search["nodes"], name: string): boolean {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { DEFAULT_MAX_TOKENS, type ModelError } from "../../models/model.ts";
+import { ECHOED, isEcho } from "../../reflection/echo.ts";
 import { askJson } from "../../reflection/inquire.ts";
 import { type Reflector, withOwnLimits } from "../../reflection/reflector.ts";
 import { user } from "../../reflection/templates.ts";
-import { type Asks, comparison, rating, removal, rewriting } from "./templates.ts";
+import { type Asks, BLANKS, comparison, rating, removal, rewriting } from "./templates.ts";
 
 /** Who does the work, and how they are asked. */
 export interface Rewriters {
@@ -43,7 +44,8 @@ export class StageFailed extends Error {
   declare cause: ModelError | undefined;
 }
 
-const text = z.string().trim().min(1);
+const newPassage = z.string().trim().refine((text) => !isEcho(text, BLANKS.passage), ECHOED);
+const newQuestion = z.string().trim().min(1).refine((text) => !isEcho(text, BLANKS.question), ECHOED);
 const grade = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
 const ratings = z.object({ clarity: grade, difficulty: grade, groundedness: grade, giveaway: grade });
 const checks = { answerCorrect: z.boolean(), explanationCorrect: z.boolean() };
@@ -91,13 +93,13 @@ export async function removeAnswer(
   passage: string,
   gold?: string,
 ): Promise<string> {
-  const shape = z.object({ passage: z.string().trim() });
+  const shape = z.object({ passage: newPassage });
   return (await ask(rewriters, "remover", removal(rewriters.asks, question, passage, gold), shape)).passage;
 }
 
 /** A clearer question. */
 export function rewrite(rewriters: Rewriters, question: string, background: string, gold?: string): Promise<Rewritten> {
-  const shape = z.object({ question: text, answer: z.string(), explanation: z.string() });
+  const shape = z.object({ question: newQuestion, answer: z.string(), explanation: z.string() });
   return ask(rewriters, "rewriter", rewriting(rewriters.asks, question, background, gold), shape);
 }
 

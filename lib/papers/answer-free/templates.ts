@@ -31,6 +31,9 @@ export const SINGLE_CALL = `First rewrite the question with the help of the back
   'answer your rewrite. All that was said above of the reply\'s form holds for the field "answer" alone. The reply ' +
   'itself is JSON: {"question": "the new question", "answer": "your answer, in that form"}';
 
+/** The words that hold the place of a stage's result, in the form of its reply. */
+export const BLANKS = { passage: "the edited passage", question: "the new question" } as const;
+
 const field = (name: string, text?: string) => text === undefined ? [] : [`<${name}>\n${text}\n</${name}>`];
 
 function opening(asks: Asks, stage: Exclude<keyof Asks, "analysis">, fields: string): string {
@@ -40,7 +43,7 @@ function opening(asks: Asks, stage: Exclude<keyof Asks, "analysis">, fields: str
 /** Asks for a passage without the answer to a question. */
 export function removal(asks: Asks, question: string, passage: string, answer?: string): string[] {
   return [
-    opening(asks, "removal", '"passage": "the edited passage"'),
+    opening(asks, "removal", `"passage": "${BLANKS.passage}"`),
     ...field("passage", passage),
     ...field("question", question),
     ...field("answer", answer),
@@ -49,7 +52,7 @@ export function removal(asks: Asks, question: string, passage: string, answer?: 
 
 /** Asks for a clearer question, with the rewriter's own answer to it. */
 export function rewriting(asks: Asks, question: string, background: string, answer?: string): string[] {
-  const fields = '"question": "the new question", "answer": "your answer to it, in a few words", ' +
+  const fields = `"question": "${BLANKS.question}", "answer": "your answer to it, in a few words", ` +
     '"explanation": "why, in one sentence"';
   return [
     opening(asks, "rewriting", fields),
